@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from pathlib import Path
 from tools.shell import BUILD, CACHE, JOBS, PREFIX, ROOT, TaskError, capture, run
 
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
+PRECOMPILED = re.compile(r"-include (\S*cmake_pch\.hxx)")
+CLANG_FLAGS = [f"-isystem{PREFIX / 'include'}", "-Wno-error", "-Wno-unknown-warning-option"]
 
 
 def project_files(under: list[str]) -> list[Path]:
@@ -40,35 +43,48 @@ def content_key(source: Path) -> str:
 
 
 def tidy_database() -> Path:
-    """The build's compile commands without GCC's precompiled header, which clang cannot read."""
-    entries = json.loads((BUILD / "compile_commands.json").read_text())
-    for entry in entries:
-        entry["command"] = re.sub(r"-Winvalid-pch|-include \S*cmake_pch\S*", "", entry["command"])
+    """The build's compile commands, with Clang's own precompiled headers in place of GCC's."""
     folder = BUILD / "tidy"
     folder.mkdir(exist_ok=True)
+    entries = json.loads((BUILD / "compile_commands.json").read_text())
+    for entry in entries:
+        if not (found := PRECOMPILED.search(entry["command"])):
+            continue
+        header = Path(found[1])
+        compiled = folder / f"{header.parent.stem}.pch"
+        sources = (header, PREFIX / "ossa-packages.txt")
+        stale = not compiled.exists() or any(
+            path.stat().st_mtime > compiled.stat().st_mtime for path in sources
+        )
+        if stale and entry["file"].endswith("cmake_pch.hxx.cxx"):
+            flags = shlex.split(entry["command"].partition("-Winvalid-pch")[0])[1:]
+            options = ["-w", "-fpch-instantiate-templates", "-x", "c++-header"]
+            run("clang++-22", *flags, *CLANG_FLAGS, *options, header, "-o", compiled)
+        command = entry["command"].replace(" -O3", "")  # Clang wants the header's own level
+        entry["command"] = command.replace(found[0], f"-include-pch {compiled}")
     (folder / "compile_commands.json").write_text(json.dumps(entries))
     return folder
 
 
 def clang_tidy(sources: list[Path]) -> None:
-    passed, database = CACHE / "tidy", tidy_database()
+    passed = CACHE / "tidy"
     passed.mkdir(parents=True, exist_ok=True)
+    marks = {source: passed / content_key(ROOT / source) for source in sources}
+    if not (unchecked := [source for source, mark in marks.items() if not mark.exists()]):
+        return
+    database = tidy_database()
 
     def check(source: Path) -> bool:
-        mark = passed / content_key(ROOT / source)
-        if mark.exists():
-            return True
-        flags = [f"-isystem{PREFIX / 'include'}", "-Wno-error", "-Wno-unknown-warning-option"]
-        extra = [f"--extra-arg={flag}" for flag in flags]
+        extra = [f"--extra-arg={flag}" for flag in CLANG_FLAGS]
         clean, text = capture("clang-tidy", "--quiet", "-p", database, *extra, source)
         if clean:
-            mark.touch()
+            marks[source].touch()
         else:
             print(text, flush=True)
         return clean
 
     with ThreadPoolExecutor(JOBS) as pool:
-        if failures := list(pool.map(check, sources)).count(False):
+        if failures := list(pool.map(check, unchecked)).count(False):
             raise TaskError(f"clang-tidy failed on {failures} files")
 
 
