@@ -1,10 +1,8 @@
 #include "ossa/geometry/rays.h"
 
-#include <new>
-
 #include <embree4/rtcore.h>
 
-#include "ossa/base/error.h"
+#include "ossa/geometry/embree_scene.h"
 
 namespace ossa {
 namespace {
@@ -12,20 +10,6 @@ namespace {
 /// How far past the best hit the search goes on, relative to its distance, so that rounding cannot
 /// hide a tie.
 constexpr float tie_reach = 1 + 1e-5f;
-
-RTCDevice device() {
-  static RTCDevice shared = rtcNewDevice(nullptr);
-  if (shared == nullptr) fail("Embree, the ray-casting library, cannot run on this processor");
-  return shared;
-}
-
-template <class T>
-void fill_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
-                 std::span<const T> items) {
-  void* buffer = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(T), items.size());
-  if (buffer == nullptr) throw std::bad_alloc();
-  std::ranges::copy(items, static_cast<T*>(buffer));
-}
 
 RTCRay to_embree(const Ray& ray) {
   return {.org_x = ray.origin.x,
@@ -65,23 +49,8 @@ void consider_hit(const RTCFilterFunctionNArguments* arguments) {
 
 }  // namespace
 
-RayCaster::RayCaster(std::span<const Vec3> positions, std::span<const Triangle> triangles) {
-  if (triangles.empty()) return;
-  scene_ = {rtcNewScene(device()), rtcReleaseScene};
-  rtcSetSceneFlags(scene_.get(),
-                   RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
-  // A posed body is traced for a frame and thrown away, so a quick build beats a good tree.
-  rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_LOW);
-  RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
-  rtcAttachGeometry(scene_.get(), geometry);
-  rtcReleaseGeometry(geometry);
-  rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
-  fill_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions);
-  fill_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, triangles);
-  rtcCommitGeometry(geometry);
-  rtcCommitScene(scene_.get());
-  if (rtcGetDeviceError(device()) == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
-
+RayCaster::RayCaster(std::span<const Vec3> positions, std::span<const Triangle> triangles)
+    : scene_(embree_scene(positions, triangles)) {
   for (const Vec3 position : positions) bounds_.add(position);
   const Vec3 slack(1e-3f * length(bounds_.size()));
   bounds_ = {bounds_.min - slack, bounds_.max + slack};

@@ -94,8 +94,8 @@ struct TimeRange {
 /// From the clip's first key, which need not be at zero, to its last.
 TimeRange time_range(const Clip& clip);
 
-/// The rate at which the clip was keyed, from the usual step of its densest channel; 30 where the
-/// keys are too sparse to tell, and at most 240.
+/// The rate at which the clip was keyed, from the usual step of a typical dense channel; 30 where
+/// the keys are too sparse to tell, and at most 240.
 float frame_rate(const Clip& clip);
 
 // Exact but plain: a search on every call. Loops over frames use the runtime's sampler.

@@ -30,7 +30,9 @@ void for_each_reference(Scene& scene, const Visit& visit) {
   for (Skin& skin : scene.skins) std::ranges::for_each(skin.joints, visit);
   for (Morph& morph : scene.morphs) {
     for (JointOffset& offset : morph.joint_offsets) visit(offset.node);
-    if (morph.driver) visit(morph.driver->node);
+    if (!morph.driver) continue;
+    visit(morph.driver->node);
+    visit(morph.driver->relative_to);
   }
   for (Clip& clip : scene.clips) {
     for (NodeChannel& channel : clip.channels) visit(channel.node);
@@ -115,7 +117,9 @@ void select(Influences& influences, std::span<const VertexIndex> sources) {
     std::ranges::copy(influences.of(source), std::back_inserter(items));
     first.push_back(items.size());
   }
-  influences = {std::move(first), std::move(items)};
+  influences.first = std::move(first);
+  influences.items = std::move(items);
+  select(influences.stated_sums, sources);
 }
 
 void select(MorphDeltas& deltas, std::span<const VertexIndex> sources) {
@@ -202,6 +206,8 @@ void select_vertices(Surface& surface, std::span<const VertexIndex> sources,
   select(surface.tangents, sources);
   select(surface.source_vertices, sources);
   select(surface.influences, sources);
+  select(surface.dual_shares, sources);
+  select(surface.patches, sources);
   for (Shared<Vec2>& set : surface.uvs) select(set, sources);
   for (Shared<Vec4>& set : surface.colors) select(set, sources);
   for (CustomAttribute& custom : surface.custom) select(custom.values, sources, custom.width);

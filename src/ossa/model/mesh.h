@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ struct Influence {
 struct Influences {
   Shared<std::uint32_t> first;  ///< One entry a vertex and one more; empty on an unskinned surface.
   Shared<Influence> items;
+  /// What each vertex's weights added up to in the file; empty if that was 1 throughout.
+  Shared<float> stated_sums;
 
   bool empty() const { return first.empty(); }
   std::span<const Influence> of(std::size_t vertex) const {
@@ -71,6 +74,9 @@ struct Surface {
   Influences influences;
   std::vector<MorphDeltas> deltas;  ///< Parallel to the Mesh's targets.
   Carried carried;
+  /// Under Skinning::blend, from 0 for linear to 1 for dual quaternions. Empty is linear.
+  Shared<float> dual_shares;
+  Shared<std::uint32_t> patches;  ///< Positions in Scene::patches.
 };
 
 /// One shape that a mesh can take. A morph with in-betweens has several targets in one mesh.
@@ -79,11 +85,14 @@ struct MorphTarget {
   float full_at = 1;  ///< The morph's weight at which this shape is reached; never 0.
 };
 
+struct Wear;
+
 struct Mesh {
   std::string name;
   std::vector<Surface> surfaces;
   std::vector<MorphTarget> targets;
   Carried carried;
+  std::shared_ptr<const Wear> wear;  ///< Set on gear, and not on the body; see wear.h.
 };
 
 /// Binds meshes to joints: a vertex goes to `sum(weight * world(joint) * inverse_bind * vertex)`.

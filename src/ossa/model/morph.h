@@ -17,12 +17,13 @@ struct JointOffset {
   Vec3 offset;
 };
 
-/// The pose that calls for a corrective: its weight rises from 0 to 1 as the joint's local rotation
-/// comes from `radius_rad` away to `rotation`.
+/// The pose that calls for a corrective: its weight rises from 0 to 1 as the joint's rotation comes
+/// from `radius_rad` away to `rotation`.
 struct PoseDriver {
   NodeIndex node = none;
   Quat rotation;
   float radius_rad = 1;
+  NodeIndex relative_to = none;  ///< The rotation is seen from this node; `none` is the parent.
 };
 
 /// One weight that shapes any number of meshes. Names repeat only where a file drives two shapes of

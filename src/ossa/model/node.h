@@ -14,6 +14,20 @@ enum class NodeKind {
   tip,    ///< Only marks where its parent's bone ends, as a BVH End Site does.
 };
 
+/// How a joint that no animator poses follows the limb segment that it hangs from.
+struct Drive {
+  enum class Kind {
+    keys,        ///< It does not: clips alone pose it.
+    twist,       ///< Takes `share` of the roll between the segment's two ends.
+    half_angle,  ///< Undoes half of the segment's bend.
+  };
+
+  Kind kind = Kind::keys;
+  float share = 0;
+
+  bool operator==(const Drive&) const = default;
+};
+
 struct Node {
   std::string name;         ///< UTF-8. May be empty, and may repeat.
   NodeIndex parent = none;  ///< Always lower than the node's own index.
@@ -25,6 +39,8 @@ struct Node {
   /// keeps indices true inside extensions that we do not know.
   int file_order = none;
   Carried carried;
+  Drive drive;
+  bool is_socket = false;  ///< An object that only marks where gear is held or worn.
 };
 
 }  // namespace ossa

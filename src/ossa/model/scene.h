@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "ossa/base/file.h"
+#include "ossa/model/body_template.h"
 #include "ossa/model/clip.h"
 #include "ossa/model/material.h"
 #include "ossa/model/mesh.h"
 #include "ossa/model/morph.h"
 #include "ossa/model/node.h"
 #include "ossa/model/role.h"
+#include "ossa/model/skinning.h"
 
 namespace ossa {
 
@@ -36,6 +38,9 @@ struct Scene {
   std::vector<Clip> clips;
   /// The humanoid map that the file states, as a VRM does. Evidence, which may be partial.
   std::optional<RoleMap> declared_roles;
+  Skinning skinning = Skinning::linear;  ///< The rule of every check and picture.
+  std::vector<std::string> patches;      ///< Names of regions of skin; see Surface::patches.
+  std::vector<BodyTemplate> templates;
   Carried carried;
   Origin origin;
 };

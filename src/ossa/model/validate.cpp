@@ -83,6 +83,9 @@ void check_surface(const Scene& scene, const Mesh& mesh, const Surface& surface)
     fail("its polygons do not add up to its {} corners", surface.corners.size());
   }
   check_influences(surface.influences, count);
+  require_parallel("dual share", surface.dual_shares, count);
+  require_parallel("patch", surface.patches, count);
+  for (const std::uint32_t it : surface.patches) require_index("patch", it, scene.patches.size());
   if (surface.deltas.size() != mesh.targets.size()) {
     fail("has {} morph targets, but its mesh has {}", surface.deltas.size(), mesh.targets.size());
   }
@@ -170,7 +173,12 @@ void validate(const Scene& scene) {
   each("morph", scene.morphs, [&](const Morph& morph) {
     if (!std::isfinite(morph.rest_weight)) fail("its weight is NaN or infinite");
     for (const JointOffset& offset : morph.joint_offsets) require_index("node", offset.node, nodes);
-    if (morph.driver) require_index("node", morph.driver->node, nodes);
+    if (!morph.driver) return;
+    require_index("node", morph.driver->node, nodes);
+    require_index_or_none("node", morph.driver->relative_to, nodes);
+  });
+  each("template", scene.templates, [&](const BodyTemplate& it) {
+    for (const auto& use : it.textures) require_index("image", use.image, scene.images.size());
   });
   each("material", scene.materials, [&](const Material& it) {
     for (const TextureUse& use : {it.base_color_map, it.metallic_roughness_map, it.normal_map,

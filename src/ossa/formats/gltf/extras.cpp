@@ -6,6 +6,7 @@ namespace ossa::gltf {
 namespace {
 
 constexpr Names<3> node_kind_names{"object", "joint", "tip"};
+constexpr Names<3> drive_names{"keys", "twist", "halfAngle"};
 constexpr Names<3> morph_kind_names{"expression", "shape", "corrective"};
 
 }  // namespace
@@ -19,11 +20,41 @@ void put_ossa(Json& holder, Json ossa) {
   extras.set("ossa", std::move(ossa));
 }
 
-NodeKind read_node_kind(const Json& ossa, NodeKind otherwise) {
-  return ossa["kind"] ? named<NodeKind>(ossa.text("kind"), node_kind_names) : otherwise;
+void read_scene_extras(const Json& ossa, Scene& scene) {
+  if (const Json& bones = ossa["humanBones"]) {
+    scene.declared_roles = read_human_bones(bones, scene.nodes.size());
+  }
+  scene.skinning = named<Skinning>(ossa.text("skinning", "linear"), skinning_names);
+  for (const Json& name : ossa.list("patches")) name.read(scene.patches.emplace_back());
 }
 
-Json node_kind_extras(NodeKind kind) { return object({{"kind", name_of(kind, node_kind_names)}}); }
+Json scene_extras(const Scene& scene, std::span<const int> numbers) {
+  Json ossa = object({{"version", extras_version}});
+  if (scene.declared_roles) ossa.set("humanBones", human_bones(*scene.declared_roles, numbers));
+  if (scene.skinning != Skinning::linear) {
+    ossa.set("skinning", name_of(scene.skinning, skinning_names));
+  }
+  for (const std::string& name : scene.patches) ossa.at("patches").push(name);
+  return ossa;
+}
+
+void read_node_extras(const Json& ossa, Node& node) {
+  if (ossa["kind"]) node.kind = named<NodeKind>(ossa.text("kind"), node_kind_names);
+  node.drive = {named<Drive::Kind>(ossa.text("drive", "keys"), drive_names),
+                ossa.get("share", 0.0f)};
+  node.is_socket = ossa.get("socket", false);
+}
+
+Json node_extras(const Node& node, NodeKind implied) {
+  Json ossa;
+  if (node.kind != implied) ossa.set("kind", name_of(node.kind, node_kind_names));
+  if (node.drive.kind != Drive::Kind::keys) {
+    ossa.set("drive", name_of(node.drive.kind, drive_names));
+    ossa.set_unless("share", node.drive.share, 0.0f);
+  }
+  ossa.set_unless("socket", node.is_socket, false);
+  return ossa;
+}
 
 void read_clip_extras(const Json& ossa, Clip& clip) {
   clip.loop = ossa.get("loop", false);
@@ -66,8 +97,9 @@ Morph read_morph_extras(const Json& entry, std::size_t node_count) {
         {joint["node"].as_index("node", node_count), joint.get("offset", Vec3(0))});
   }
   if (const Json& driver = entry["driver"]) {
-    morph.driver = PoseDriver{driver["node"].as_index("node", node_count),
-                              driver.get("rotation", Quat()), driver.get("radius", 1.0f)};
+    morph.driver =
+        PoseDriver{driver["node"].as_index("node", node_count), driver.get("rotation", Quat()),
+                   driver.get("radius", 1.0f), driver.index("relativeTo", node_count)};
   }
   return morph;
 }
@@ -82,6 +114,9 @@ Json morph_extras(const Morph& morph, std::span<const int> numbers) {
     entry.set("driver", object({{"node", numbers[driver->node]},
                                 {"rotation", driver->rotation},
                                 {"radius", driver->radius_rad}}));
+    if (driver->relative_to != none) {
+      entry.at("driver").set("relativeTo", numbers[driver->relative_to]);
+    }
   }
   return entry;
 }

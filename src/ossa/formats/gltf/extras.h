@@ -15,8 +15,15 @@ Json take_ossa(Json& holder);
 /// Does nothing if `ossa` is empty.
 void put_ossa(Json& holder, Json ossa);
 
-NodeKind read_node_kind(const Json& ossa, NodeKind otherwise);
-Json node_kind_extras(NodeKind kind);
+inline constexpr std::string_view dual_share_attribute = "_DUAL_SHARE";
+inline constexpr std::string_view patch_attribute = "_PATCH";
+
+void read_scene_extras(const Json& ossa, Scene& scene);
+Json scene_extras(const Scene& scene, std::span<const int> numbers);
+
+void read_node_extras(const Json& ossa, Node& node);
+/// `implied` is the kind that the rest of the file gives the node.
+Json node_extras(const Node& node, NodeKind implied);
 
 void read_clip_extras(const Json& ossa, Clip& clip);
 Json clip_extras(const Clip& clip);

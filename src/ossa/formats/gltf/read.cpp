@@ -148,9 +148,7 @@ Scene read_gltf(std::string_view bytes, const Path& path, const ReadOptions& opt
   read_nodes(in);
   read_clips(in);
   read_morphs(in);
-  if (const Json ossa = take_ossa(root); ossa["humanBones"]) {
-    scene.declared_roles = read_human_bones(ossa["humanBones"], in.node_count);
-  }
+  read_scene_extras(take_ossa(root), scene);
 
   note_offstage_roots(root, scene);
   scene.carried = carry(std::move(root), in.node_count);

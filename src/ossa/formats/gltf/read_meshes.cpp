@@ -107,6 +107,16 @@ Surface read_vertices(Reading& in, Json attributes, Json::Array targets) {
     surface.colors.emplace_back(read_colors(buffers, set));
   }
   surface.influences = take_influences(buffers, attributes, surface.positions.size());
+  if (const Json it = attributes.take(dual_share_attribute))
+    surface.dual_shares = buffers.floats(it);
+  // Without our list of their names, the numbers are someone else's attribute.
+  if (in.root["extras"]["ossa"]["patches"] && attributes[patch_attribute]) {
+    std::vector<std::uint32_t> patches;
+    for (const float it : buffers.floats(attributes.take(patch_attribute))) {
+      patches.push_back(it >= 0 && it < 1e9f ? static_cast<std::uint32_t>(it) : UINT32_MAX);
+    }
+    surface.patches = std::move(patches);
+  }
   for (const auto& [name, accessor] : attributes.members()) {
     const auto width = static_cast<int>(buffers.layout(accessor).width);
     surface.custom.push_back({name, width, buffers.floats(accessor)});

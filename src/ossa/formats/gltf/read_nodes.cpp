@@ -65,7 +65,7 @@ void read_nodes(Reading& in) {
     node.name = json.take_text("name");
     node.file_order = n;
     node.rest = take_transform(json);
-    node.kind = read_node_kind(take_ossa(json), node.kind);
+    read_node_extras(take_ossa(json), node);
     node.mesh = json.take_index("mesh", in.scene.meshes.size());
     if (const int skin = json.take_index("skin", skins.size()); skin != none) {
       node.skin = skins[skin];

@@ -47,13 +47,10 @@ std::vector<int> list_morphs(const Scene& scene) {
 }
 
 void write_root_extras(Writing& out) {
-  Json ossa = object({{"version", extras_version}});
+  Json ossa = scene_extras(out.scene, out.numbers);
   for (std::size_t m = 0; m < out.scene.morphs.size(); ++m) {
     if (out.listed_morphs[m] == none) continue;
     ossa.at("morphs").push(morph_extras(out.scene.morphs[m], out.numbers));
-  }
-  if (out.scene.declared_roles) {
-    ossa.set("humanBones", human_bones(*out.scene.declared_roles, out.numbers));
   }
   put_ossa(out.root, std::move(ossa));
 }

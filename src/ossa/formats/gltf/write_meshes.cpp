@@ -91,6 +91,8 @@ Json write_attributes(BufferWriter& buffers, const Surface& surface) {
     attributes.set(fmt::format("COLOR_{}", set), write_colors(buffers, surface.colors[set]));
   }
   if (!surface.influences.empty()) write_influences(buffers, surface, attributes);
+  add(dual_share_attribute, surface.dual_shares, 1);
+  add(patch_attribute, std::vector<float>(surface.patches.begin(), surface.patches.end()), 1);
   for (const CustomAttribute& custom : surface.custom)
     add(custom.name, custom.values, custom.width);
   return attributes;
@@ -137,8 +139,8 @@ bool share_vertices(const Surface& a, const Surface& b) {
   };
   return a.normals == b.normals && a.tangents == b.tangents && a.uvs == b.uvs &&
          a.colors == b.colors && a.influences.first == b.influences.first &&
-         a.influences.items == b.influences.items &&
-         std::ranges::equal(a.custom, b.custom, same_custom) &&
+         a.influences.items == b.influences.items && a.dual_shares == b.dual_shares &&
+         a.patches == b.patches && std::ranges::equal(a.custom, b.custom, same_custom) &&
          std::ranges::equal(a.deltas, b.deltas, same_deltas);
 }
 

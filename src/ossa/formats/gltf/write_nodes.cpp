@@ -80,9 +80,7 @@ Json write_node(Writing& out, const Node& node, bool in_skin) {
   json.set_unless("scale", node.rest.scale, Vec3(1));
   json.set_unless("mesh", node.mesh, none);
   json.set_unless("skin", node.skin, none);
-  if (node.kind != (in_skin ? NodeKind::joint : NodeKind::object)) {
-    put_ossa(json, node_kind_extras(node.kind));
-  }
+  put_ossa(json, node_extras(node, in_skin ? NodeKind::joint : NodeKind::object));
   return json;
 }
 

@@ -1,6 +1,7 @@
 #include "ossa/pipeline/delivery/morphs.h"
 
 #include "ossa/base/text.h"
+#include "ossa/model/morph_edit.h"
 #include "ossa/model/pose.h"
 
 namespace ossa {
@@ -33,32 +34,6 @@ std::vector<Worth> rank_morphs(const Mesh& mesh, std::span<const float> travel) 
     return std::pair(worth.played_m, worth.reach_m > 0);
   });
   return ranking;
-}
-
-void freeze(Surface& surface, const MorphDeltas& deltas, float weight) {
-  std::vector<Vec3> positions = surface.positions.copy();
-  std::vector<Vec3> normals = surface.normals.copy();
-  for (std::size_t i = 0; i < deltas.vertices.size(); ++i) {
-    const VertexIndex vertex = deltas.vertices[i];
-    positions[vertex] += weight * deltas.positions[i];
-    if (normals.empty() || deltas.normals.empty()) continue;
-    normals[vertex] = unit(normals[vertex] + weight * deltas.normals[i], normals[vertex]);
-  }
-  surface.positions = std::move(positions);
-  surface.normals = std::move(normals);
-}
-
-void remove_morph(Mesh& mesh, MorphIndex morph, std::span<const float> rest_weights) {
-  std::vector<float> weights(mesh.targets.size());
-  target_weights(mesh, rest_weights, weights);
-  for (auto t = std::ssize(weights) - 1; t >= 0; --t) {
-    if (mesh.targets[t].morph != morph) continue;
-    for (Surface& surface : mesh.surfaces) {
-      if (weights[t] != 0) freeze(surface, surface.deltas[t], weights[t]);
-      surface.deltas.erase(surface.deltas.begin() + t);
-    }
-    mesh.targets.erase(mesh.targets.begin() + t);
-  }
 }
 
 void drop_idle_channels(Scene& scene) {
@@ -98,7 +73,7 @@ void limit_morphs(Scene& scene, int most, Changes& changes, Warnings& warnings) 
         room -= worth.targets;
         continue;
       }
-      remove_morph(mesh, worth.morph, rest_weights);
+      freeze_morph(mesh, worth.morph, rest_weights);
       removed.push_back(scene.morphs[worth.morph].name);
       if (worth.played_m > 0) played.push_back(removed.back());
     }
