@@ -8,11 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.suites import SUITES, Setting
+from bench.suites import SUITES, Setting, add_stage_suites
 from bench.timing import BenchError
 
 
 def main() -> int:
+    add_stage_suites()
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(SUITES))
     parser.add_argument("--repeats", type=int, default=7, help="timed rounds (default: 7)")

@@ -205,3 +205,10 @@ def startup(setting: Setting) -> Iterator[str]:
 SUITES: dict[str, Callable[[Setting], Iterator[str]]] = {
     suite.__name__: suite for suite in (skin, sample, retarget, frames, convert, startup)
 }
+
+
+def add_stage_suites() -> None:
+    """Each module stage_NAME.py beside this one lists its own benchmarks as `SUITES`."""
+    for path in sorted(HERE.glob("stage_*.py")):
+        module = importlib.import_module(f"bench.{path.stem}")
+        SUITES.update({suite.__name__: suite for suite in module.SUITES})

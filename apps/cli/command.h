@@ -70,10 +70,6 @@ Command::Take parsed(Variable& variable, Parse parse) {
 const Command* parse_arguments(std::vector<Command>& commands, const std::vector<Option>& common,
                                int argc, char** argv);
 
-Command make_command();
-Command retarget_command();
-Command convert_command();
-Command info_command();
-Command render_command();
+std::vector<Command> all_commands();
 
 }  // namespace ossa::cli

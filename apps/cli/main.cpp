@@ -9,9 +9,7 @@ namespace ossa::cli {
 namespace {
 
 void run(int argc, char** argv, Outcome& outcome, bool& as_json) {
-  std::vector<Command> commands{
-      make_command(), retarget_command(), info_command(), convert_command(), render_command(),
-  };
+  std::vector<Command> commands = all_commands();
   Command common;
   common.flag("--json", "Print one JSON object instead of text", set(as_json, true));
   common.option("--threads", "N", "Use at most N threads (default: one a core)",

@@ -1,1 +1,3 @@
-ossa_layer(body USES humanoid)
+find_package(Eigen3 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+ossa_layer(body USES assets render rig LIBRARIES Eigen3::Eigen nlohmann_json::nlohmann_json)

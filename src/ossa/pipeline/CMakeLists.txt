@@ -1,2 +1,3 @@
 find_package(nlohmann_json REQUIRED)
-ossa_layer(pipeline USES body formats motion humanoid render LIBRARIES nlohmann_json::nlohmann_json)
+ossa_layer(pipeline USES assets body check formats motion humanoid render report rig
+           LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+ossa_layer(assets USES model)

@@ -1,0 +1,1 @@
+ossa_layer(check USES geometry humanoid motion runtime)

@@ -1,0 +1,1 @@
+ossa_layer(report USES check render)
