@@ -1,4 +1,5 @@
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
-ossa_layer(base LIBRARIES TBB::tbb tomlplusplus::tomlplusplus)
+find_package(ZLIB REQUIRED)
+ossa_layer(base LIBRARIES TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB)
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS OSSA_VERSION="${PROJECT_VERSION}")
