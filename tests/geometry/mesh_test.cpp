@@ -34,7 +34,7 @@ TEST(NearestSurface, FindsFacesEdgesAndCorners) {
   EXPECT_EQ(nearest.to({8, -1, 0})->weights, Vec3(0, 1, 0));
   EXPECT_EQ(nearest.to({2, 2, 0})->triangle, 0) << "a tie goes to the lowest index";
   EXPECT_FALSE(nearest.to({3, 0, 0}, 1));
-  const auto apart = [](const SurfacePoint& it) { return it.triangle == 2; };
+  const auto apart = [](const NearestPoint& it) { return it.triangle == 2; };
   EXPECT_EQ(nearest.to({0, 0, 0}, infinity, apart)->distance, 5);
 }
 

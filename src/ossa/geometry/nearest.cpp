@@ -42,7 +42,7 @@ struct Search {
   const NearestSurface::Filter& counts;
   Vec3 point;
   float within;
-  std::optional<SurfacePoint> best;
+  std::optional<NearestPoint> best;
 };
 
 /// Embree's callback for each triangle in reach. Returns whether the reach has shrunk.
@@ -51,8 +51,8 @@ bool consider_triangle(RTCPointQueryFunctionArguments* arguments) {
   const Corners& c = search.corners[arguments->primID];
   const Vec3 weights = nearest_weights(c, search.point);
   const Vec3 position = weights.x * c[0] + weights.y * c[1] + weights.z * c[2];
-  const SurfacePoint found{arguments->primID, weights, position, distance(position, search.point)};
-  const auto rank = [](const SurfacePoint& it) { return std::pair(it.distance, it.triangle); };
+  const NearestPoint found{arguments->primID, weights, position, distance(position, search.point)};
+  const auto rank = [](const NearestPoint& it) { return std::pair(it.distance, it.triangle); };
   if (!(found.distance <= search.within) || (search.best && rank(*search.best) < rank(found))) {
     return false;
   }
@@ -82,7 +82,7 @@ NearestSurface::NearestSurface(std::span<const Vec3> positions, std::span<const 
 NearestSurface::NearestSurface(std::span<const Vec3> points)
     : NearestSurface(points, points_as_triangles(points.size())) {}
 
-std::optional<SurfacePoint> NearestSurface::to(Vec3 point, float within,
+std::optional<NearestPoint> NearestSurface::to(Vec3 point, float within,
                                                const Filter& counts) const {
   if (!scene_ || !is_finite(point)) return std::nullopt;
   Search search{corners_, counts, point, within};

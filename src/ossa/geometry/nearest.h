@@ -12,7 +12,7 @@ struct RTCSceneTy;
 
 namespace ossa {
 
-struct SurfacePoint {
+struct NearestPoint {
   std::uint32_t triangle = 0;
   Vec3 weights;  ///< Of the triangle's three corners.
   Vec3 position;
@@ -23,14 +23,14 @@ struct SurfacePoint {
 class NearestSurface {
  public:
   /// Whether a triangle's nearest point counts. It is asked in no fixed order.
-  using Filter = std::function<bool(const SurfacePoint&)>;
+  using Filter = std::function<bool(const NearestPoint&)>;
 
   NearestSurface(std::span<const Vec3> positions, std::span<const Triangle> triangles);
   /// Of loose points: `triangle` is then a point's index.
   explicit NearestSurface(std::span<const Vec3> points);
 
   /// Of points equally near, the one on the triangle with the lowest index.
-  std::optional<SurfacePoint> to(Vec3 point, float within = infinity,
+  std::optional<NearestPoint> to(Vec3 point, float within = infinity,
                                  const Filter& counts = {}) const;
 
  private:
