@@ -252,4 +252,11 @@ Scene preset_skeleton(SkeletonFamily family) {
   return builder.finish();
 }
 
+std::string twist_joint_name(SkeletonFamily family, Role segment, int number) {
+  const Scene preset = preset_skeleton(family);
+  std::string name = preset.nodes[(*preset.declared_roles)[segment]].name;
+  if (family != SkeletonFamily::unreal) return fmt::format("{}Twist{}", name, number);
+  return name.insert(name.rfind('_'), fmt::format("_twist_{:02}", number));
+}
+
 }  // namespace ossa

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 
 #include "ossa/model/scene.h"
@@ -21,5 +22,9 @@ SkeletonFamily family_named(std::string_view name);
 /// `declared_roles` filled. Local rotations made for it pose any rig of the family alike, whatever
 /// that rig's proportions or rest pose, because each joint's axes lie the same way in its limb.
 Scene preset_skeleton(SkeletonFamily family);
+
+/// The name of a limb segment's twist joint: "lowerarm_twist_01_l". They count from 1, starting at
+/// the shoulder or hip on an upper segment, and at the wrist or ankle on a lower one.
+std::string twist_joint_name(SkeletonFamily family, Role segment, int number);
 
 }  // namespace ossa
