@@ -3,6 +3,7 @@
 #include "ossa/base/parallel.h"
 #include "ossa/media/codec.h"
 #include "ossa/render/film.h"
+#include "ossa/render/heat_sheet.h"
 #include "support/expect.h"
 
 namespace ossa {
@@ -166,16 +167,42 @@ TEST(Film, TheCameraFollowsTravelButNotAJump) {
   EXPECT_LT(top(row[2]), top(row[0]) - 8);
 }
 
-TEST(Film, FrontIsTheWayThatTheActorFaces) {
+TEST(Film, FrontIsTheWayThatTheBodyFaces) {
   Scene scene = poster({green, green, green, green});
   scene.nodes[0].rest.rotation = turn_about(axis_y, pi / 2);
+  RoleMap roles;
+  roles[Role::hips] = 0;
+  for (const Side side : both_sides) {
+    roles[on(side, Role::left_upper_arm)] = roles[on(side, Role::left_upper_leg)] =
+        scene.nodes.size();
+    scene.nodes.push_back({.parent = 0, .rest = {sign_of(side) * axis_x}});
+  }
   Warnings warnings;
-  const Actor actor = make_actor(scene, {.facing = axis_x}, warnings);
+  const Actor actor = make_actor(scene, {.roles = roles}, warnings);
   const auto rows =
       film_footage(actor, plan_footage(actor, {}, std::array{0.0f}),
                    std::array{viewpoint_named("front"), viewpoint_named("back")}, {32, 32});
   EXPECT_EQ(rows[0][0].at(16, 16), green);
   EXPECT_NE(rows[1][0].at(16, 16), green);
+}
+
+TEST(Heat, RunsFromBlueThroughYellowToRedBetweenVertices) {
+  const Bitmap picture = shoot(poster(), {.heat = steady_heat({"", 10, 20}, {10, 20, 20, 10})});
+  const Pixel low = picture.at(17, 32), middle = picture.at(32, 32), high = picture.at(46, 32);
+  EXPECT_GT(low[2], low[0] + 40);
+  EXPECT_GT(middle[1], middle[2] + 60);
+  EXPECT_GT(high[0], high[1] + 100);
+  EXPECT_THAT(error_of([] { shoot(poster(), {.heat = steady_heat({}, {1})}); }),
+              HasSubstr("1 values of heat for 4 vertices"));
+}
+
+TEST(Heat, ASheetHasALegend) {
+  Warnings warnings;
+  const Bitmap page = draw_heat_sheet(poster(), std::array{0.0f, 0.0f, 0.0f, 0.0f},
+                                      {.sides = {"front"}, .cell = {200, 32}}, warnings);
+  const auto is_hot = [](Pixel pixel) { return pixel[0] > pixel[1] + 120; };
+  const auto first_hot = std::ranges::find_if(page.pixels, is_hot) - page.pixels.begin();
+  EXPECT_EQ(first_hot / page.size.width, page.size.height - 24);
 }
 
 }  // namespace

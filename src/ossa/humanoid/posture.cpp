@@ -1,6 +1,7 @@
 #include "ossa/humanoid/posture.h"
 
 #include "ossa/humanoid/anatomy.h"
+#include "ossa/model/body_left.h"
 
 namespace ossa {
 
@@ -11,10 +12,9 @@ Posture posture_of(const Humanoid& humanoid, std::span<const Transform> world) {
     const Vec3 shoulder = world[humanoid[arm(side).upper]].translation;
     posture.legs += (hip - ankle) / 2.0f;
     posture.trunk += (shoulder - hip) / 2.0f;
-    posture.left += sign_of(side) * (hip + shoulder);
     posture.leg_length += (distance(hip, knee) + distance(knee, ankle)) / 2;
   }
-  posture.left = unit(posture.left);
+  posture.left = body_left(humanoid.roles, world);
   return posture;
 }
 

@@ -1,6 +1,7 @@
 #include "ossa/humanoid/stance.h"
 
 #include "ossa/humanoid/anatomy.h"
+#include "ossa/humanoid/posture.h"
 
 namespace ossa {
 namespace {
@@ -68,12 +69,8 @@ Pose unskinned_pose(const Scene& scene, const Humanoid& body) {
 }  // namespace
 
 BodyAxes trunk_axes(const Humanoid& body, std::span<const Transform> world) {
-  const auto at = [&](Role role) { return world[body[role]].translation; };
-  const Vec3 shoulders = (at(Role::left_upper_arm) + at(Role::right_upper_arm)) / 2.0f;
-  const Vec3 left = unit(unit(at(Role::left_upper_leg) - at(Role::right_upper_leg)) +
-                             unit(at(Role::left_upper_arm) - at(Role::right_upper_arm)),
-                         axis_x);
-  return {left, unit(reject(shoulders - pelvis_centre(body, world), left), axis_y)};
+  const Posture posture = posture_of(body, world);
+  return {posture.left, unit(reject(posture.trunk, posture.left), axis_y)};
 }
 
 std::optional<Quat> upright_turn(const Humanoid& body, std::span<const Transform> world) {

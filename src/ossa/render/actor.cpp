@@ -3,11 +3,28 @@
 #include "ossa/model/pose.h"
 
 namespace ossa {
+namespace {
+
+std::vector<float> heat_levels(const Heat& heat, const PosedActor& posed) {
+  std::vector<float> levels = heat.values(posed.world, posed.body.positions);
+  if (levels.size() != posed.body.positions.size()) {
+    fail("there are {} values of heat for {} vertices", levels.size(), posed.body.positions.size());
+  }
+  const float span = heat.scale.high - heat.scale.low;
+  for (float& level : levels) {
+    level = std::clamp((level - heat.scale.low) / (span != 0 ? span : 1), 0.0f, 1.0f);
+  }
+  return levels;
+}
+
+}  // namespace
 
 Actor make_actor(const Scene& scene, const ActorOptions& options, Warnings& warnings) {
   Actor actor{
-      .scene = scene, .skinner = Skinner(scene), .roles = options.roles, .facing = options.facing};
-  actor.meshes = unposed_figure(scene, actor.skinner, options.paint, warnings);
+      .scene = scene, .skinner = Skinner(scene), .roles = options.roles, .heat = options.heat};
+  PaintOptions paint = options.paint;
+  if (actor.heat.values) paint.clay = true;
+  actor.meshes = unposed_figure(scene, actor.skinner, paint, warnings);
   if (options.bones || actor.meshes.triangles.empty()) {
     actor.joints = joints_to_draw(scene, options.roles);
   }
@@ -42,6 +59,7 @@ PosedActor pose_actor(const Actor& actor, const CompiledClip& clip, float time_s
   posed.body.positions.resize(actor.skinner.vertex_count());
   posed.body.normals.resize(actor.skinner.vertex_count());
   Skinner(actor.skinner).deform(posed.world, weights, posed.body.positions, posed.body.normals);
+  if (actor.heat.values) posed.body.heat = heat_levels(actor.heat, posed);
   posed.overlay = std::move(bones);
   return posed;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ossa/render/bones.h"
+#include "ossa/render/heat.h"
 #include "ossa/render/parts.h"
 #include "ossa/runtime/sample.h"
 
@@ -8,9 +9,9 @@ namespace ossa {
 
 struct ActorOptions {
   PaintOptions paint;
-  bool bones = false;    ///< Show them through the meshes. Without meshes they always show.
-  RoleMap roles;         ///< Colours the bones by side; may be empty.
-  Vec3 facing = axis_z;  ///< Level and of unit length: the front of what has no roles.
+  bool bones = false;  ///< Show them through the meshes. Without meshes they always show.
+  RoleMap roles;       ///< Colours the bones by side; may be empty.
+  Heat heat;
 };
 
 /// A scene with everything worked out that does not change from one picture to the next.
@@ -20,7 +21,7 @@ struct Actor {
   Figure meshes;  ///< Unposed.
   std::vector<DrawnJoint> joints;
   RoleMap roles;
-  Vec3 facing;
+  Heat heat;
   float size_m = 1;  ///< The longest side of its bounds at rest.
 };
 

@@ -1,5 +1,7 @@
 #include "ossa/render/figure.h"
 
+#include "ossa/render/heat.h"
+
 namespace ossa {
 namespace {
 
@@ -61,10 +63,14 @@ SurfacePoint surface_at(const Figure& figure, const Ray& ray, const RayHit& hit,
   const Material& material = spot.part.material;
   const Vec3 face = unit(hit.front ? spot.face : -spot.face, -ray.direction);
   const Vec3 smooth = unit(spot.blend(&figure.normals[spot.part.first_vertex]), face);
+  Vec4 color = color_at(spot);
+  if (!figure.heat.empty()) {
+    color = {heat_color(spot.blend(&figure.heat[spot.part.first_vertex])), color.a};
+  }
   return {.position = ray.at(hit.t),
           .normal = dot(smooth, face) < 0 ? -smooth : smooth,
           .face_normal = face,
-          .color = color_at(spot),
+          .color = color,
           .emissive = material.emissive * Vec3(texture_at(spot, spot.part.emissive)),
           .material = &material};
 }

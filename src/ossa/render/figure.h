@@ -29,6 +29,7 @@ struct Figure {
   std::vector<Vec3> normals;  ///< Parallel to `positions`; zero where faces are flat.
   Shared<Triangle> triangles;
   Shared<FigurePart> parts;  ///< In the order of their triangles.
+  std::vector<float> heat;   ///< Parallel to `positions`, for `heat_color`; or empty.
 };
 
 /// A plain, matt material that is seen from both sides.

@@ -2,6 +2,7 @@
 
 #include "ossa/base/parallel.h"
 #include "ossa/base/text.h"
+#include "ossa/model/body_left.h"
 #include "ossa/model/pose.h"
 #include "ossa/render/frame.h"
 
@@ -32,17 +33,15 @@ constexpr float floor_kept_within = 2;  ///< An actor further from the floor is 
 
 /// The axis that the body mostly faces at those times, since a capture may head any way.
 Vec3 usual_facing(const Actor& actor, const CompiledClip& clip, std::span<const float> times_s) {
-  if (actor.roles[Role::hips] == none) return actor.facing;
+  if (actor.roles[Role::hips] == none) return axis_z;
   Pose pose(actor.scene.nodes.size());
   Vec3 left(0);
   for (const float time_s : times_s) {
     sample_pose(clip, time_s, pose);
     const std::vector<Transform> world = world_transforms(actor.scene, pose);
-    for (const Role role : {Role::left_upper_arm, Role::left_upper_leg}) {
-      left += world[actor.roles[role]].translation - world[actor.roles[opposite(role)]].translation;
-    }
+    left += body_left(actor.roles, world);
   }
-  return nearest_axis(unit(cross(left, axis_y), actor.facing));
+  return nearest_axis(unit(cross(left, axis_y), axis_z));
 }
 
 Mat3 axes_from(const Viewpoint& viewpoint) {

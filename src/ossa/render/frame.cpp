@@ -139,7 +139,7 @@ class Tracer {
       const std::optional<RayHit> hit = subject_.body.rays.nearest(ray, is_seen_);
       if (!hit) break;
       SurfacePoint point = surface_at(figure, ray, *hit, hit->t * spread_);
-      if (!subject_.overlay.figure.triangles.empty()) {
+      if (!subject_.overlay.figure.triangles.empty() && figure.heat.empty()) {
         point.color = mix(point.color, Vec4(pale_color, point.color.a), paling);
       }
       if (point.position.y < 0) {

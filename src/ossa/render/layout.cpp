@@ -1,5 +1,7 @@
 #include "ossa/render/layout.h"
 
+#include <fmt/format.h>
+
 #include "ossa/render/caption.h"
 
 namespace ossa {
@@ -21,6 +23,8 @@ constexpr int title_height = 34;
 constexpr int heading_height = 28;
 constexpr int under_text = 8;
 constexpr int caption_inset = 6;
+constexpr int legend_height = 26;
+constexpr PixelSize legend_bar{200, 12};
 
 /// The note gives way first, when there is no room for both.
 void draw_heading(Bitmap& page, std::string_view heading, std::string_view note, int x,
@@ -47,6 +51,24 @@ void draw_cell(Bitmap& page, const SheetCell& cell, int left, int top) {
   }
 }
 
+/// One line: the low value, the colours, the high value and the label.
+void draw_legend(Bitmap& page, const HeatScale& scale) {
+  const int baseline = page.size.height - margin;
+  int x = margin;
+  const auto write = [&](std::string_view text, const TextStyle& style) {
+    x += draw_text(page, text, x, baseline, page.size.width - margin - x, style) + under_text;
+  };
+  write(fmt::format("{:.3g}{}", scale.low, scale.unit), note_style);
+  const int width = std::min({legend_bar.width, page.size.width / 3, page.size.width - x});
+  for (int i = 0; i < width; ++i, ++x) {
+    const Pixel color = to_srgb({heat_color((i + 0.5f) / width), 1});
+    for (int y = baseline - legend_bar.height; y < baseline; ++y) page.at(x, y) = color;
+  }
+  x += under_text;
+  write(fmt::format("{:.3g}{}", scale.high, scale.unit), note_style);
+  write(scale.label, heading_style);
+}
+
 }  // namespace
 
 Bitmap draw_sheet(const Sheet& sheet) {
@@ -59,9 +81,10 @@ Bitmap draw_sheet(const Sheet& sheet) {
   const PixelSize block{columns * (cell.width + cell_gap) - cell_gap, heading_height + cell.height};
   const int across = sheet.strips_across;
   const int down = (sheet.strips.size() + across - 1) / across;
-  Bitmap page(
-      {margin + across * (block.width + margin), title_height + down * block.height + margin},
-      paper);
+  Bitmap page({margin + across * (block.width + margin),
+               title_height + down * block.height + (sheet.legend ? legend_height : 0) + margin},
+              paper);
+  if (sheet.legend) draw_legend(page, *sheet.legend);
   draw_heading(page, sheet.title, sheet.note, margin, title_height - under_text,
                page.size.width - 2 * margin, title_style);
   for (int i = 0; const SheetStrip& strip : sheet.strips) {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "ossa/media/bitmap.h"
+#include "ossa/render/heat.h"
 
 namespace ossa {
 
@@ -27,6 +29,7 @@ struct Sheet {
   std::string note;
   std::vector<SheetStrip> strips;
   int strips_across = 1;
+  std::optional<HeatScale> legend;  ///< Drawn under the strips.
 };
 
 Bitmap draw_sheet(const Sheet& sheet);

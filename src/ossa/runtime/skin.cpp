@@ -6,12 +6,6 @@
 namespace ossa {
 namespace {
 
-/// One matrix of the palette: `world[node] * inverse_bind`, or the identity if there is no node.
-struct PaletteSlot {
-  NodeIndex node = none;
-  Mat4 inverse_bind;
-};
-
 /// The slot of vertices that a skin leaves where they were modelled.
 constexpr std::uint32_t still_slot = 0;
 
@@ -19,6 +13,8 @@ struct PackedSurface {
   MeshIndex mesh = none;
   std::vector<VertexBlock> vertices;
   BlockWeights weights;
+  Skinning rule = Skinning::linear;
+  std::vector<BlockWeights::Row> dual_shares;
 };
 
 void add_to(std::array<BlockRow, 3>& rows, std::size_t vertex, Vec3 v) {
@@ -73,22 +69,24 @@ void add_deltas(const MorphDeltas& deltas, float weight, std::span<VertexBlock> 
   }
 }
 
-/// Whether the matrix keeps angles, and so carries normals as it does any other vector.
-bool keeps_angles(const Mat4& m) {
-  // Exporters leave this much noise in scales; it tilts a normal by under 0.01 degrees.
-  constexpr float tolerance = 2e-4f;
-  const Vec3 x(m[0]), y(m[1]), z(m[2]);
-  const float size = dot(x, x);
-  return std::max({std::abs(dot(y, y) - size), std::abs(dot(z, z) - size), std::abs(dot(x, y)),
-                   std::abs(dot(y, z)), std::abs(dot(z, x))}) <= tolerance * size;
+std::vector<BlockWeights::Row> pack_shares(std::span<const float> shares) {
+  std::vector<BlockWeights::Row> rows((shares.size() + block_size - 1) / block_size);
+  for (std::size_t v = 0; v < shares.size(); ++v) {
+    rows[v / block_size].weights[v % block_size] = shares[v];
+  }
+  return rows;
 }
 
-/// The inverse transpose, at the size that makes it `m` itself where `m` keeps angles.
-Mat4 normal_matrix(const Mat4& m) {
-  const Vec3 x(m[0]), y(m[1]), z(m[2]);
-  const Mat3 cofactors(cross(y, z), cross(z, x), cross(x, y));
-  const float volume = dot(x, cofactors[0]);
-  return {std::isnormal(volume) ? cofactors / std::cbrt(volume) : cofactors};
+PackedSurface pack_skinned(MeshIndex mesh, const Surface& surface, std::uint32_t first_slot,
+                           Skinning rule) {
+  PackedSurface packed{mesh, pack_vertices(surface),
+                       pack_weights(surface.positions.size(), surface.influences, first_slot),
+                       rule};
+  if (rule == Skinning::blend) {
+    packed.dual_shares = pack_shares(surface.dual_shares.span());
+    if (surface.dual_shares.empty()) packed.rule = Skinning::linear;
+  }
+  return packed;
 }
 
 }  // namespace
@@ -99,14 +97,13 @@ struct Skinner::Packed {
   std::vector<SkinnedSurface> places;
   std::vector<PackedSurface> surfaces;  ///< Parallel to `places`.
   std::size_t vertex_count = 0;
+  bool needs_duals = false;
 
   explicit Packed(const Scene& scene) : meshes(scene.meshes) {
     std::vector<std::uint32_t> skin_slots;
     for (const Skin& skin : scene.skins) {
       skin_slots.push_back(slots.size());
-      for (std::size_t j = 0; j < skin.joints.size(); ++j) {
-        slots.push_back({skin.joints[j], skin.inverse_binds[j]});
-      }
+      add_skin_slots(scene, skin, slots);
     }
     for (NodeIndex n = 0; n < std::ssize(scene.nodes); ++n) {
       const Node& node = scene.nodes[n];
@@ -118,9 +115,11 @@ struct Skinner::Packed {
         const std::size_t count = surface.positions.size();
         const bool skinned = node.skin != none && !surface.influences.empty();
         places.push_back({n, s, vertex_count, count});
-        surfaces.push_back({node.mesh, pack_vertices(surface),
-                            skinned ? pack_weights(count, surface.influences, skin_slots[node.skin])
-                                    : pack_weights(count, {}, own_slot)});
+        surfaces.push_back(
+            skinned ? pack_skinned(node.mesh, surface, skin_slots[node.skin], scene.skinning)
+                    : PackedSurface{node.mesh, pack_vertices(surface),
+                                    pack_weights(count, {}, own_slot)});
+        needs_duals |= surfaces.back().rule != Skinning::linear;
         vertex_count += count;
       }
     }
@@ -128,9 +127,7 @@ struct Skinner::Packed {
 };
 
 Skinner::Skinner(const Scene& scene)
-    : packed_(std::make_shared<const Packed>(scene)),
-      palette_(packed_->slots.size()),
-      normal_palette_(packed_->slots.size()) {
+    : packed_(std::make_shared<const Packed>(scene)), palettes_(packed_->slots) {
   for (const PackedSurface& surface : packed_->surfaces) {
     const std::size_t targets = scene.meshes[surface.mesh].targets.size();
     if (targets == 0) continue;
@@ -164,23 +161,30 @@ void Skinner::deform(std::span<const Mat4> world, std::span<const float> morph_w
                      std::span<Vec3> out_positions, std::span<Vec3> out_normals) {
   assert(out_positions.size() >= vertex_count());
   assert(out_normals.empty() || out_normals.size() >= vertex_count());
-  for (std::size_t i = still_slot + 1; i < palette_.size(); ++i) {
-    palette_[i] = world[packed_->slots[i].node] * packed_->slots[i].inverse_bind;
-  }
-  std::span<const Mat4> for_normals;
-  if (!out_normals.empty() && !std::ranges::all_of(palette_, keeps_angles)) {
-    std::ranges::transform(palette_, normal_palette_.begin(), normal_matrix);
-    for_normals = normal_palette_;
-  }
+  const bool with_normals = !out_normals.empty();
+  const MatrixPalette matrices = palettes_.pose(packed_->slots, world, with_normals);
+  const DualPalette duals =
+      packed_->needs_duals ? palettes_.split(packed_->slots, with_normals) : DualPalette{};
 
   for (std::size_t i = 0; i < packed_->places.size(); ++i) {
     const SkinnedSurface& place = packed_->places[i];
     const auto part_of = [&](std::span<Vec3> all) {
       return all.empty() ? all : all.subspan(place.first_vertex, place.vertex_count);
     };
-    skin_linear({morphed(i, morph_weights), packed_->surfaces[i].weights, part_of(out_positions),
-                 part_of(out_normals)},
-                palette_, for_normals);
+    const PackedSurface& surface = packed_->surfaces[i];
+    const SkinJob job{morphed(i, morph_weights), surface.weights, part_of(out_positions),
+                      part_of(out_normals)};
+    switch (surface.rule) {
+      case Skinning::linear:
+        skin_linear(job, matrices);
+        break;
+      case Skinning::dual:
+        skin_dual(job, duals);
+        break;
+      case Skinning::blend:
+        skin_blended(job, matrices, duals, surface.dual_shares);
+        break;
+    }
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "ossa/base/math.h"
 #include "ossa/model/scene.h"
-#include "ossa/runtime/skin_kernel.h"
+#include "ossa/runtime/skin_palette.h"
 
 namespace ossa {
 
@@ -18,8 +18,8 @@ struct SkinnedSurface {
   std::size_t vertex_count = 0;
 };
 
-/// Poses every mesh of a scene: morphs first, then linear blend skinning with all influences. A
-/// mesh without a skin follows its node. The Scene may go away.
+/// Poses every mesh of a scene: morphs first, then skinning by the scene's rule, with all
+/// influences. A mesh without a skin follows its node. The Scene may go away.
 ///
 /// One Skinner serves one thread. A copy shares the packed meshes and has working memory of its
 /// own, so give each thread a copy.
@@ -43,8 +43,7 @@ class Skinner {
   std::span<const VertexBlock> morphed(std::size_t index, std::span<const float> morph_weights);
 
   std::shared_ptr<const Packed> packed_;
-  std::vector<Mat4> palette_;
-  std::vector<Mat4> normal_palette_;
+  SkinPalettes palettes_;
   std::vector<float> target_weights_;
   std::vector<VertexBlock> morphed_;
 };

@@ -34,6 +34,24 @@ struct BlockWeights {
   std::vector<Row> rows;
 };
 
+/// A rotation and then a translation, as a unit dual quaternion.
+struct DualQuat {
+  Vec4 real{0, 0, 0, 1};
+  Vec4 dual{0};
+};
+
+/// One matrix a slot, for points and for normals.
+struct MatrixPalette {
+  std::span<const Mat4> points;
+  std::span<const Mat4> normals;  ///< Empty where `points` keeps angles, and so serves for both.
+};
+
+/// Each slot's transform in two phases: first its scale and shear, then the rigid rest.
+struct DualPalette {
+  MatrixPalette stretch;  ///< Empty where no joint is scaled.
+  std::span<const DualQuat> rigid;
+};
+
 /// One surface to skin. Each skinning rule is a function of this and a palette of its own kind.
 struct SkinJob {
   std::span<const VertexBlock> vertices;
@@ -42,8 +60,16 @@ struct SkinJob {
   std::span<Vec3> out_normals;  ///< Empty if not wanted. Unit length, or zero where none came in.
 };
 
-/// Linear blend skinning. Normals go through `normal_palette`, or `palette` if that is empty.
-void skin_linear(const SkinJob& job, std::span<const Mat4> palette,
-                 std::span<const Mat4> normal_palette);
+/// Linear blend skinning.
+void skin_linear(const SkinJob& job, const MatrixPalette& palette);
+
+/// Dual quaternion skinning: Kavan et al., "Geometric Skinning with Approximate Dual Quaternion
+/// Blending", 2008. Each vertex takes every rotation the short way from its heaviest joint's.
+void skin_dual(const SkinJob& job, const DualPalette& palette);
+
+/// Each vertex lies between its two results: at the dual one where its share is 1. One row of
+/// `shares` a block.
+void skin_blended(const SkinJob& job, const MatrixPalette& linear, const DualPalette& dual,
+                  std::span<const BlockWeights::Row> shares);
 
 }  // namespace ossa

@@ -21,6 +21,8 @@ struct Engine {
   bool reads_meshopt = false;
   char clip_separator = '_';  ///< Before the clip's name in the name of a file that holds one.
   NameRules names;
+  /// How it skins as it comes. All those known here need a plug-in or a shader for any other rule.
+  Skinning skinning = Skinning::linear;
 };
 
 /// Another name is an Error that lists them all.
