@@ -36,6 +36,7 @@ void freeze_morph(Mesh& mesh, MorphIndex morph, std::span<const float> rest_weig
 void remove_morphs(Scene& scene, MorphKind kind) {
   const std::vector<float> rest_weights = morph_weights_at(scene, nullptr, 0);
   std::vector<MorphIndex> remap;
+  remap.reserve(scene.morphs.size());
   MorphIndex kept = 0;
   for (const Morph& morph : scene.morphs) remap.push_back(morph.kind == kind ? none : kept++);
   for (Mesh& mesh : scene.meshes) {

@@ -101,6 +101,19 @@ void keep_heaviest(Weights& weights, int most) {
   for (JointWeight& it : weights) it.weight /= sum;
 }
 
+bool moves_skin(const Scene& scene, NodeIndex joint) {
+  for (const Node& node : scene.nodes) {
+    if (node.mesh == none || node.skin == none) continue;
+    const auto is_it = [&](Influence it) {
+      return scene.skins[node.skin].joints[it.joint] == joint;
+    };
+    for (const Surface& surface : scene.meshes[node.mesh].surfaces) {
+      if (std::ranges::any_of(surface.influences.items, is_it)) return true;
+    }
+  }
+  return false;
+}
+
 std::vector<Weights> skin_weights(const Scene& scene) {
   std::vector<Weights> all;
   for (const Node& node : scene.nodes) {

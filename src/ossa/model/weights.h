@@ -33,6 +33,9 @@ void add_weights(Weights& weights, const Weights& others, float scale = 1);
 /// Keeps the `most` heaviest above zero, heaviest first, and makes their sum 1.
 void keep_heaviest(Weights& weights, int most = usual_influences);
 
+/// Whether any vertex has weight on the node.
+bool moves_skin(const Scene& scene, NodeIndex joint);
+
 /// The weights of every vertex, in the order of `skin_points`; none where a mesh has no skin.
 std::vector<Weights> skin_weights(const Scene& scene);
 

@@ -1,5 +1,7 @@
 #include "ossa/motion/plan.h"
 
+#include "ossa/model/weights.h"
+
 namespace ossa {
 namespace {
 
@@ -213,21 +215,41 @@ class Planner {
     return joint == none ? plan_.carrier : joint;
   }
 
+  /// The least share of the twist joints that mending gave a segment, if it gave any.
+  std::optional<float> first_follower(PlanIndex segment) const {
+    std::optional<float> least;
+    for (const Node& node : target_.scene->nodes) {
+      if (node.parent != plan_.joints[segment].node || node.drive.kind != Drive::Kind::twist)
+        continue;
+      least = std::min(least.value_or(1), node.drive.share);
+    }
+    return least;
+  }
+
   /// Spreads a segment's roll over its joints by where their skin lies along it.
   void add_twist(TwistDriver driver, Role segment, Vec3 start, Vec3 end) {
     if (start == end) return;
+    if (const std::optional<float> share = first_follower(driver.segment)) {
+      // Those are keyed from the finished clip. Where none stays behind, the segment itself must.
+      driver.shares.push_back({driver.segment, 0});
+      if (*share > 0) plan_.twists.push_back(std::move(driver));
+      return;
+    }
     const float own_share = share_along(target_.body[segment], start, end);
     bool is_outermost = true;
+    bool shares_skin = target_.scene->skins.empty();
     for (const TwistJoint& twist : target_.body.twists) {
       if (twist.segment != segment) continue;
       driver.shares.push_back({index_[twist.node], share_along(twist.node, start, end)});
       PlanJoint& joint = plan_.joints[index_[twist.node]];
       joint.driven = joint.is_twist = true;
+      shares_skin = shares_skin || moves_skin(*target_.scene, twist.node);
       is_outermost = is_outermost && driver.shares.back().share <= own_share;
     }
     if (driver.shares.empty()) return;
     // The skin at an elbow or knee must take the whole roll of the bone above, or it bends askew.
-    driver.shares.push_back({driver.segment, is_outermost && driver.after == none ? 1 : own_share});
+    const float share = is_outermost && driver.after == none ? 1 : own_share;
+    if (shares_skin) driver.shares.push_back({driver.segment, share});
     plan_.twists.push_back(std::move(driver));
   }
 

@@ -1,10 +1,12 @@
 #include "ossa/motion/retarget.h"
 
 #include "ossa/base/text.h"
+#include "ossa/humanoid/segments.h"
 #include "ossa/humanoid/stance.h"
 #include "ossa/motion/arms.h"
 #include "ossa/motion/bake.h"
 #include "ossa/motion/feet.h"
+#include "ossa/motion/followers.h"
 #include "ossa/motion/footing.h"
 #include "ossa/motion/loop.h"
 #include "ossa/motion/morph_tracks.h"
@@ -124,7 +126,9 @@ std::vector<Vec3> place_travel(const RetargetOptions& options, const Ground& gro
 }  // namespace
 
 Character::Character(Rig measured, NodeIndex root_joint)
-    : rig(std::move(measured)), root(root_joint), shape(measure_shape(rig, make_plan(rig, rig))) {}
+    : rig(std::move(measured)), root(root_joint), shape(measure_shape(rig, make_plan(rig, rig))) {
+  if (has_followers(*rig.scene)) segments = limb_segments(*rig.scene, rig.body);
+}
 
 Clip retarget_morphs(const Scene& source, const Clip& clip, const Scene& target,
                      const RetargetOptions& options, RetargetReport& out_report) {
@@ -181,6 +185,7 @@ Clip retarget(const Performer& performer, const Clip& clip, const Character& cha
   const std::vector<Vec3> root_path = place_travel(options, ground, target.mm(), take, result);
   result.ground_velocity = plan.heading * result.ground_velocity;
   result.channels = bake_take(target, plan, take, root_path);
+  bake_followers(*target.scene, character.segments, result);
   result.contacts = list_contacts(ground, take, margin);
   if (options.reduce_m > 0) {
     out_report.reduce_error_m =

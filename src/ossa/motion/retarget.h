@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "ossa/base/error.h"
+#include "ossa/model/drivers.h"
 #include "ossa/motion/shape.h"
 #include "ossa/motion/take.h"
 
@@ -37,6 +38,7 @@ struct Character {
   Rig rig;
   NodeIndex root;
   BodyShape shape;
+  std::vector<LimbSegment> segments;  ///< Empty unless joints or correctives follow them.
 };
 
 /// The clip as the character would perform it, starting at time zero. Safe to call from several

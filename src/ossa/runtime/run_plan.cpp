@@ -1,5 +1,7 @@
 #include "ossa/runtime/run_plan.h"
 
+#include "ossa/runtime/drive.h"
+
 namespace ossa {
 namespace {
 
@@ -29,10 +31,7 @@ void drive_twist(const TwistDriver& driver, float& roll_rad, std::span<Quat> tur
   const float own = twist_angle(conjugate(before) * segment, driver.axis);
   const float beyond =
       driver.after == none ? 0 : twist_angle(conjugate(segment) * turns[driver.after], driver.axis);
-  // No limb rolls this far. The count of turns was lost where it swung right round.
-  constexpr float impossible_rad = radians(300);
-  roll_rad = unwrap(own + beyond, roll_rad);
-  if (std::abs(roll_rad) > impossible_rad) roll_rad = unwrap(roll_rad, 0);
+  roll_rad = continue_roll(own + beyond, roll_rad);
   for (const auto [joint, share] : driver.shares) {
     turns[joint] = segment * turn_about(driver.axis, share * roll_rad - own);
   }

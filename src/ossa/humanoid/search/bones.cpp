@@ -35,7 +35,7 @@ void add_skin(Bone& bone, Vec4 sum) {
   bone.skin_centre += Vec3(sum);
 }
 
-void weigh_skinned(const Mesh& mesh, const Skin& skin, Bones& bones) {
+void weigh_skinned(const Scene& scene, const Mesh& mesh, const Skin& skin, Bones& bones) {
   std::vector<Vec4> sums(skin.joints.size());
   for (const Surface& surface : mesh.surfaces) {
     if (surface.influences.empty()) continue;
@@ -45,7 +45,12 @@ void weigh_skinned(const Mesh& mesh, const Skin& skin, Bones& bones) {
     }
   }
   for (std::size_t j = 0; j < sums.size(); ++j) {
-    add_skin(bones.all[skin.joints[j]], skin.inverse_binds[j] * sums[j]);
+    const Node& joint = scene.nodes[skin.joints[j]];
+    const Vec4 sum = skin.inverse_binds[j] * sums[j];
+    add_skin(bones.all[skin.joints[j]], sum);
+    // Mending may have handed all of a limb's skin to the joints that follow it.
+    if (joint.drive.kind == Drive::Kind::keys || joint.parent == none) continue;
+    add_skin(bones.all[joint.parent], to_matrix(joint.rest) * sum);
   }
 }
 
@@ -63,7 +68,7 @@ void weigh_bones(const Scene& scene, const std::vector<bool>& attached, Bones& b
     const Node& node = scene.nodes[i];
     if (node.mesh == none) continue;
     if (node.skin != none) {
-      weigh_skinned(scene.meshes[node.mesh], scene.skins[node.skin], bones);
+      weigh_skinned(scene, scene.meshes[node.mesh], scene.skins[node.skin], bones);
       continue;
     }
     Vec4& sum = rigid[node.mesh];
@@ -107,9 +112,12 @@ Bones gather_bones(const Scene& scene) {
     Bone& bone = bones.all[i];
     bone.parent = node.parent;
     bone.name = read_name(node.name);
+    if (node.drive.kind == Drive::Kind::twist) bone.name.aside = Aside::twist;
+    if (node.drive.kind == Drive::Kind::half_angle) bone.name.aside = Aside::control;
     bone.is_tip = node.kind == NodeKind::tip || attached[i];
     bone.is_helper = has_joints && node.kind != NodeKind::joint;
-    if (node.parent != none && !attached[i]) bones.all[node.parent].children.push_back(i);
+    if (node.parent != none && !attached[i] && !node.is_socket)
+      bones.all[node.parent].children.push_back(i);
   }
   weigh_bones(scene, attached, bones);
   for (const Clip& clip : scene.clips) {

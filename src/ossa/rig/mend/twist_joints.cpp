@@ -1,0 +1,224 @@
+#include "ossa/rig/mend/twist_joints.h"
+
+#include <fmt/format.h>
+
+#include "ossa/base/parallel.h"
+#include "ossa/humanoid/segments.h"
+#include "ossa/model/pose.h"
+#include "ossa/motion/followers.h"
+#include "ossa/rig/mend/limb_skin.h"
+#include "ossa/rig/mend/rest_shape.h"
+
+namespace ossa {
+namespace {
+
+using namespace mending;
+
+/// How finely a segment is divided. Between two joints, linear skinning loses 1 - cos(step / 2) of
+/// the girth: 6% at 40 degrees, 13% at 60.
+struct Division {
+  float step_rad;
+  int fewest;
+  int without_clips;
+  int most;
+};
+
+Division division_of(const LimbSegment& segment) {
+  if (segment.limb.is_leg) return {radians(60), 1, 1, 3};
+  return segment.is_lower ? Division{radians(40), 2, 4, 6} : Division{radians(50), 1, 2, 4};
+}
+
+/// An elbow or knee that rolls more than this needs a joint that stays behind with the bone above.
+constexpr float harmless_own_roll_rad = radians(15);
+/// Of the segment's length. A joint further off its axis would swing the skin as it rolls.
+constexpr float on_axis = 0.02f;
+
+struct Need {
+  float roll_rad = 0;
+  float own_rad = 0;
+};
+
+/// The most that each segment, or its twin on the other side, rolls in any clip.
+std::vector<Need> find_needs(const Scene& scene, std::span<const LimbSegment> segments) {
+  std::vector<std::vector<Need>> of_clips(scene.clips.size(), std::vector<Need>(segments.size()));
+  const auto raise = [](Need& need, float roll_rad, float own_rad) {
+    need = {std::max(need.roll_rad, std::abs(roll_rad)), std::max(need.own_rad, std::abs(own_rad))};
+  };
+  parallel_for(scene.clips.size(), [&](std::size_t c) {
+    const SegmentHistory history = trace_segments(scene, segments, scene.clips[c]);
+    for (std::size_t s = 0; s < segments.size(); ++s) {
+      for (const SegmentTurn& it : history.turns[s]) raise(of_clips[c][s], it.roll_rad, it.own_rad);
+    }
+  });
+  std::vector<Need> needs(segments.size());
+  for (std::size_t s = 0; s < segments.size(); ++s) {
+    for (std::size_t t = 0; t < segments.size(); ++t) {
+      if (on(Side::left, segments[s].role()) != on(Side::left, segments[t].role())) continue;
+      for (const auto& clip : of_clips) raise(needs[s], clip[t].roll_rad, clip[t].own_rad);
+    }
+  }
+  return needs;
+}
+
+float along(const LimbSegment& segment, const Node& child) {
+  return dot(child.rest.translation, segment.span) / dot(segment.span, segment.span);
+}
+
+/// The segment's twist joints that can turn without moving any other joint.
+std::vector<NodeIndex> free_twists(const Scene& scene, const Humanoid& body,
+                                   const LimbSegment& segment) {
+  std::vector<NodeIndex> joints = joints_of(body, segment);
+  std::erase_if(joints, [&](NodeIndex joint) {
+    const Node& node = scene.nodes[joint];
+    if (node.parent != segment.joint) return true;
+    const Vec3 off = reject(node.rest.translation, unit(segment.span));
+    const auto is_carried = [&](const Node& it) {
+      return it.parent == joint && it.kind != NodeKind::tip;
+    };
+    return node.drive.kind != Drive::Kind::twist && (length(off) > on_axis * length(segment.span) ||
+                                                     std::ranges::any_of(scene.nodes, is_carried));
+  });
+  return joints;
+}
+
+/// The shares that need a joint of their own. The rig has one for the far end of an upper segment,
+/// and for the near end of a lower one unless clips roll that.
+std::vector<float> wanted_shares(const Scene& scene, const LimbSegment& segment, const Need& need,
+                                 int free_count) {
+  const Division division = division_of(segment);
+  const bool holds_back =
+      segment.is_lower && (need.own_rad > harmless_own_roll_rad ||
+                           (!segment.twists.empty() && segment.twists.front().share == 0));
+  const int for_roll = scene.clips.empty()
+                           ? division.without_clips
+                           : static_cast<int>(std::ceil(need.roll_rad / division.step_rad));
+  const int steps = std::max(std::clamp(for_roll, division.fewest, division.most),
+                             free_count - (holds_back ? 1 : 0));
+  std::vector<float> shares;
+  for (int i = segment.is_lower && !holds_back ? 1 : 0; i < steps + (segment.is_lower ? 1 : 0);
+       ++i) {
+    shares.push_back(static_cast<float>(i) / steps);
+  }
+  return shares;
+}
+
+/// A shape morph that lengthens the segment takes the new joint along.
+void add_joint_offsets(Scene& scene, const Humanoid& body, const LimbSegment& segment,
+                       NodeIndex added) {
+  const NodeIndex end = segment.is_lower ? segment.after : body[segment.limb.lower];
+  const std::vector<Mat4> world = world_matrices(scene, rest_pose(scene).local);
+  for (Morph& morph : scene.morphs) {
+    Vec3 shift(0);
+    for (const auto& [node, offset] : morph.joint_offsets) {
+      if (node <= segment.joint || !descends_from(scene, end, node)) continue;
+      if (!descends_from(scene, node, segment.joint)) continue;
+      shift +=
+          inverse(Mat3(world[segment.joint])) * (Mat3(world[scene.nodes[node].parent]) * offset);
+    }
+    if (shift == Vec3(0)) continue;
+    morph.joint_offsets.push_back({added, scene.nodes[added].drive.share * shift});
+  }
+}
+
+NodeIndex add_twist(Scene& scene, const Humanoid& body, const LimbSegment& segment, float share) {
+  Node node{.parent = segment.joint, .rest = {share * segment.span}};
+  node.drive = {Drive::Kind::twist, share};
+  for (int number = 1; node.name.empty() || find_node(scene, node.name) != none; ++number) {
+    node.name = follower_name(scene, segment.joint, fmt::format("twist_{:02}", number));
+  }
+  const NodeIndex added = add_follower(scene, std::move(node), std::array{segment.joint});
+  add_joint_offsets(scene, body, segment, added);
+  return added;
+}
+
+/// Gives each share a joint, and lists in `driven` those that were not driven before.
+void fill_shares(Scene& scene, const Humanoid& body, const LimbSegment& segment,
+                 std::span<const NodeIndex> free, std::vector<float> shares,
+                 std::vector<NodeIndex>& driven) {
+  for (const NodeIndex joint : free) {
+    Node& node = scene.nodes[joint];
+    const auto nearest = std::ranges::min_element(
+        shares, {}, [&](float share) { return std::abs(share - along(segment, node)); });
+    if (node.drive.kind != Drive::Kind::twist) driven.push_back(joint);
+    node.drive = {Drive::Kind::twist, *nearest};
+    shares.erase(nearest);
+  }
+  for (const float share : shares) driven.push_back(add_twist(scene, body, segment, share));
+}
+
+/// The joints that take the segment's skin, at even steps from no roll to all of it.
+std::vector<NodeIndex> rungs_of(const LimbSegment& segment) {
+  std::vector<NodeIndex> rungs;
+  if (segment.twists.front().share > 0) rungs.push_back(segment.joint);
+  for (const Follower& twist : segment.twists) rungs.push_back(twist.node);
+  if (segment.twists.back().share < 1) rungs.push_back(segment.after);
+  return rungs;
+}
+
+/// Skin at `along` is to take that share of the roll. Some comes from the joints beyond the
+/// segment, which have it all, and the rest from the two rungs on either side of what is left.
+void spread(const Scene& scene, const Humanoid& body, const LimbSegment& segment,
+            const SkinStations& stations, std::span<Weights> weights) {
+  const std::vector<NodeIndex> joints = joints_of(body, segment);
+  const std::vector<NodeIndex> rungs = rungs_of(segment);
+  const NodeIndex beyond = body[segment.is_lower ? segment.limb.end : segment.limb.lower];
+  const float last = static_cast<float>(rungs.size() - 1);
+  for (std::size_t v = 0; v < weights.size(); ++v) {
+    Weights& vertex = weights[v];
+    const float own = weight_on(vertex, joints);
+    if (own == 0) continue;
+    const float given = beyond == none ? 0 : weight_below(scene, vertex, beyond);
+    float rung = last * std::clamp((stations.along(segment, v) - given) / own, 0.0f, 1.0f);
+    scale_weights(vertex, joints, 0);
+    if (std::ssize(vertex) + 2 > usual_influences) rung = std::round(rung);
+    const float below = std::floor(rung);
+    add_weight(vertex, rungs[below], own * (1 - (rung - below)));
+    if (rung > below) add_weight(vertex, rungs[below + 1], own * (rung - below));
+  }
+}
+
+}  // namespace
+
+std::vector<NodeIndex> add_twist_joints(Scene& scene, const Humanoid& body) {
+  const std::vector<LimbSegment> segments = limb_segments(scene, body);
+  const std::vector<Need> needs = find_needs(scene, segments);
+  const auto carry_skin = [&](std::span<const NodeIndex> joints) {
+    return std::ranges::any_of(joints, [&](NodeIndex joint) { return moves_skin(scene, joint); });
+  };
+  std::vector<NodeIndex> driven;
+  for (std::size_t s = 0; s < segments.size(); ++s) {
+    const LimbSegment& segment = segments[s];
+    const std::vector<NodeIndex> joints = joints_of(body, segment);
+    if (!carry_skin(joints)) continue;
+    const std::vector<NodeIndex> free = free_twists(scene, body, segment);
+    std::vector<float> shares = wanted_shares(scene, segment, needs[s], std::ssize(free));
+    // Twist joints within the chain are driven as clips are retargeted. That will do, if there are
+    // enough, except on a forearm, whose ramp must be even.
+    const bool is_forearm = segment.is_lower && !segment.limb.is_leg;
+    const bool chain_suffices = !is_forearm && free.empty() && joints.size() > shares.size() &&
+                                carry_skin(std::span(joints).subspan(1));
+    if (chain_suffices || segment.twists.size() >= shares.size()) continue;
+    fill_shares(scene, body, segment, free, std::move(shares), driven);
+  }
+  if (driven.empty()) return driven;
+  spread_twist_weights(scene, body);
+  bake_all_followers(scene, body);
+  return driven;
+}
+
+void spread_twist_weights(Scene& scene, const Humanoid& body) {
+  const SkinStations stations(scene);
+  std::vector<Weights> weights = skin_weights(scene);
+  for (const LimbSegment& segment : limb_segments(scene, body)) {
+    if (!segment.twists.empty()) spread(scene, body, segment, stations, weights);
+  }
+  reweight(scene, std::move(weights));
+}
+
+void bake_all_followers(Scene& scene, const Humanoid& body) {
+  const std::vector<LimbSegment> segments = limb_segments(scene, body);
+  parallel_for(scene.clips.size(),
+               [&](std::size_t c) { bake_followers(scene, segments, scene.clips[c]); });
+}
+
+}  // namespace ossa
