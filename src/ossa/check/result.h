@@ -24,6 +24,14 @@ struct Place {
   std::optional<float> time_s;  ///< Empty, like `clip`, for a fault that needs no motion.
   std::string joint;
   std::optional<Vec3> position;  ///< In the world, at that time.
+
+  std::string kind;  ///< Which of the check's measures this is: "elbow", "pop", "sliding".
+  Status status = Status::pass;
+  float limit = 0;  ///< The value above which it fails.
+  std::string unit;
+  std::string cause;  ///< "rig" or "clip".
+  std::string remedy;
+  int clip_index = -1;  ///< In the scene, since names may repeat.
 };
 
 /// One check over one clip.
@@ -35,6 +43,8 @@ struct ClipResult {
   std::vector<float> series;
   float start_s = 0;
   float step_s = 0;
+  int clip_index = -1;
+  std::string note;  ///< Why it is unchecked, or what was assumed.
 };
 
 struct CheckResult {
@@ -47,9 +57,37 @@ struct CheckResult {
   std::string summary;      ///< One sentence, or why nothing could be checked.
   std::string cause;        ///< "rig" or "clip" where a fault has one; otherwise empty.
   std::string remedy;
-  std::vector<Place> places;  ///< Worst first.
+  /// Worst first. The worst of each kind in each clip is here even if it passes.
+  std::vector<Place> places;
   std::vector<ClipResult> clips;
+  std::string series_label;  ///< What the clips' series measure, with its unit.
+  float series_limit = 0;
 };
+
+/// A measure warns above one value and fails above another.
+struct CheckLimit {
+  float warn = 0;
+  float fail = 0;
+
+  Status judge(float value) const {
+    return value <= std::min(warn, fail) ? Status::pass
+           : value <= fail               ? Status::warn
+                                         : Status::fail;
+  }
+};
+
+inline std::string_view status_name(Status status) {
+  return status_names[static_cast<int>(status)];
+}
+
+/// Sorts the places, and gives the result and each of its clips the status and value of the worst.
+/// Call it again after changing a place. A result without samples stays `unchecked`.
+void conclude(CheckResult& result);
+
+Status worst_status(std::span<const CheckResult> results);
+
+/// "left elbow loses 64% of its girth (Sword_Attack at 0.43 s, lowerarm_l)".
+std::string describe_place(const Place& place);
 
 /// Null if there is none of that name.
 inline const CheckResult* find_result(std::span<const CheckResult> results, std::string_view name) {

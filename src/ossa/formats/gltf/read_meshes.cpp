@@ -24,6 +24,12 @@ std::vector<Vec4> read_colors(BufferReader& buffers, const Json& accessor) {
   return colors;
 }
 
+/// How far storing can move one weight.
+float rounding_of(const Layout& stored) {
+  if (stored.component == Component::f32) return 1e-5f;
+  return stored.element_size == stored.width ? 1.0f / 255 : 1.0f / 65535;
+}
+
 Influences take_influences(BufferReader& buffers, Json& attributes, std::size_t vertices) {
   const Json::Array joint_sets = take_sets(attributes, "JOINTS");
   const Json::Array weight_sets = take_sets(attributes, "WEIGHTS");
@@ -33,7 +39,9 @@ Influences take_influences(BufferReader& buffers, Json& attributes, std::size_t 
   if (joint_sets.empty()) return {};
   std::vector<std::vector<std::uint32_t>> joints;
   std::vector<std::vector<Vec4>> weights;
+  float rounding = 0;
   for (std::size_t set = 0; set < joint_sets.size(); ++set) {
+    rounding = std::max(rounding, rounding_of(buffers.layout(weight_sets[set])));
     joints.push_back(buffers.integers(joint_sets[set], 4));
     weights.push_back(buffers.read<Vec4>(weight_sets[set]));
     if (joints[set].size() != 4 * vertices || weights[set].size() != vertices) {
@@ -43,6 +51,7 @@ Influences take_influences(BufferReader& buffers, Json& attributes, std::size_t 
   std::vector<std::uint32_t> first(vertices + 1);
   std::vector<Influence> items;
   items.reserve(4 * vertices);
+  std::vector<float> stated_sums;
   for (std::size_t v = 0; v < vertices; ++v) {
     float sum = 0;
     for (std::size_t set = 0; set < joints.size(); ++set) {
@@ -56,8 +65,12 @@ Influences take_influences(BufferReader& buffers, Json& attributes, std::size_t 
     }
     for (std::size_t i = first[v]; i < items.size(); ++i) items[i].weight /= sum;
     first[v + 1] = items.size();
+    if (sum > 0 && std::abs(sum - 1) > rounding * static_cast<float>(first[v + 1] - first[v])) {
+      stated_sums.resize(vertices, 1);
+      stated_sums[v] = sum;
+    }
   }
-  return {std::move(first), std::move(items)};
+  return {std::move(first), std::move(items), std::move(stated_sums)};
 }
 
 MorphDeltas read_deltas(Reading& in, Json target, std::size_t vertices) {
