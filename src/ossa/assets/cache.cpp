@@ -1,0 +1,108 @@
+#include "ossa/assets/cache.h"
+
+#include <chrono>
+#include <cstdlib>
+
+#include "ossa/base/error.h"
+#include "ossa/base/sha256.h"
+
+namespace ossa {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path path_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? Path() : Path(value);
+}
+
+Path user_cache_folder() {
+#ifdef _WIN32
+  return path_variable("LOCALAPPDATA");
+#else
+  if (Path chosen = path_variable("XDG_CACHE_HOME"); chosen.is_absolute()) return chosen;
+  const Path home = path_variable("HOME");
+#ifdef __APPLE__
+  return home.empty() ? home : home / "Library" / "Caches";
+#else
+  return home.empty() ? home : home / ".cache";
+#endif
+#endif
+}
+
+std::vector<ZipMember> read_parts(const Path& path) {
+  const std::string archive = read_file(path);
+  std::vector<ZipMember> parts;
+  for (const ZipEntry& entry : list_zip(archive)) parts.push_back({entry.name, unzip(entry)});
+  return parts;
+}
+
+/// Removes the staged files of fetches that were killed as they wrote. Writing takes under a
+/// second, so an older one belongs to no running fetch.
+void remove_abandoned(const Path& cache) {
+  const auto cutoff = fs::file_time_type::clock::now() - std::chrono::minutes(10);
+  std::error_code error;
+  for (fs::directory_iterator it(cache, error), end; !error && it != end; it.increment(error)) {
+    const std::string name = to_string(it->path().filename());
+    if (!name.starts_with(".ossa-") || !name.ends_with(".part")) continue;
+    std::error_code gone;
+    if (it->last_write_time(gone) < cutoff) fs::remove(it->path(), gone);
+  }
+}
+
+}  // namespace
+
+Path asset_cache_folder() {
+  if (Path chosen = path_variable("OSSA_CACHE"); !chosen.empty()) return chosen;
+  const Path base = user_cache_folder();
+  if (base.empty()) fail("there is no home folder to keep assets in; set OSSA_CACHE to a folder");
+  return base / "ossa";
+}
+
+Path asset_path(const Asset& asset, const Path& cache) {
+  return cache / fmt::format("{}-{}-v{}.zip", asset.name, asset.package.version, asset.format);
+}
+
+AssetState asset_state(const Asset& asset, const Path& cache) {
+  const Path path = asset_path(asset, cache);
+  if (std::error_code unseen; !fs::exists(path, unseen)) return AssetState::missing;
+  try {
+    return read_parts(path).empty() ? AssetState::damaged : AssetState::present;
+  } catch (const Error&) {
+    return AssetState::damaged;
+  }
+}
+
+std::vector<ZipMember> build_asset(const Asset& asset, std::string_view download) {
+  const PinnedPackage& package = asset.package;
+  if (const std::string hash = sha256(download); hash != package.sha256) {
+    fail("is not the package {} {}: its SHA-256 is {}, not {}; download that version again",
+         package.name, package.version, hash, package.sha256);
+  }
+  return asset.build(download);
+}
+
+void store_asset(const Asset& asset, std::span<const ZipMember> parts, const Path& cache) {
+  remove_abandoned(cache);
+  try {
+    write_file(asset_path(asset, cache), write_zip(parts, ZipPacking::stored));
+  } catch (const Error& error) {
+    fail("{}; set OSSA_CACHE to a folder that you can write in", error.what());
+  }
+}
+
+std::vector<ZipMember> load_asset(const Asset& asset, const Path& cache) {
+  const Path path = asset_path(asset, cache);
+  try {
+    return read_parts(path);
+  } catch (const Error&) {
+    std::error_code unseen;
+    fail("the asset {} is {} in {}; run: {}", asset.name,
+         fs::exists(path, unseen) ? "damaged or unreadable" : "not", to_string(cache),
+         fetch_command(asset));
+  }
+}
+
+std::string fetch_command(const Asset& asset) { return "ossa assets fetch " + asset.name; }
+
+}  // namespace ossa
