@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "ossa/assets/cache.h"
+
+namespace ossa {
+
+/// Everything that `ossa assets` can fetch.
+std::span<const Asset* const> all_assets();
+/// An unknown name is an Error that lists the known.
+const Asset& asset_named(std::string_view name);
+
+/// Puts an asset in the cache: from `file`, or else from its registry unless it is there already.
+/// Returns whether it did.
+bool fetch_asset(const Asset& asset, const Path& cache, const Path& file = {});
+
+/// An asset's parts. If the cache lacks it, a user at a terminal is offered the download, and
+/// anyone else gets an Error that gives the command.
+std::vector<ZipMember> require_asset(const Asset& asset);
+
+/// Something outside the program that a command needs.
+struct ToolStatus {
+  std::string name;
+  std::string needed_for;
+  bool present = false;
+  std::string detail;  ///< Its version or place; or, if it is absent, how to get it.
+};
+
+/// Looks for ffmpeg, the USD helper and pip.
+std::vector<ToolStatus> find_tools();
+
+}  // namespace ossa
