@@ -1,0 +1,214 @@
+#include "ossa/rig/fit/fit.h"
+
+#include "ossa/base/error.h"
+#include "ossa/base/parse.h"
+#include "ossa/geometry/weld.h"
+#include "ossa/rig/fit/joints.h"
+#include "ossa/rig/fit/orient.h"
+#include "ossa/rig/fit/strays.h"
+
+namespace ossa {
+namespace {
+
+using namespace fitting;
+
+constexpr int fine_voxels = 130'000;
+/// A shape that scores less is no humanoid, unless pins say that it is.
+constexpr float least_score = 0.03f;
+
+JointPlaces transformed(JointPlaces places, const Mat4& matrix) {
+  for (std::optional<Vec3>& place : places.values) {
+    if (place) place = transform_point(matrix, *place);
+  }
+  return places;
+}
+
+template <class Visit>
+void for_each_point(BodyFit& fit, const Visit& visit) {
+  for (JointPlaces* places : {&fit.joints, &fit.tips}) {
+    for (std::optional<Vec3>& place : places->values) {
+      if (place) visit(*place);
+    }
+  }
+  for (JointChain& chain : fit.chains) std::ranges::for_each(chain.points, visit);
+}
+
+void check_options(const FitOptions& options, const Bounds& bounds) {
+  if (options.up && options.facing && dot(*options.up, *options.facing) != 0) {
+    fail("it cannot face along {} with {} up; change --facing or --up", axis_name(*options.facing),
+         axis_name(*options.up));
+  }
+  for (const Role role : all_roles) {
+    const std::optional<Vec3>& pin = options.pins[role];
+    if (!pin || distance(*pin, clamp(*pin, bounds.min, bounds.max)) < 0.1f * longest_side(bounds))
+      continue;
+    fail(
+        "the hint for {} is far outside the mesh, which spans ({:.4g}, {:.4g}, {:.4g}) to ({:.4g}, "
+        "{:.4g}, {:.4g}); give hints in the mesh's own space and units, as --write-hints does",
+        role_name(role), bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y,
+        bounds.max.z);
+  }
+}
+
+/// A subject, and how it was stood up.
+struct Attempt {
+  Standing standing;
+  Subject subject;
+  float facing = 0;  ///< The evidence for it.
+
+  float score() const { return subject.survey.score * standing.symmetry; }
+};
+
+Attempt attempt_standing(const Soup& soup, const Standing& standing, const FitOptions& options) {
+  Attempt it{standing, {transformed(soup, standing.matrix())}};
+  Subject& subject = it.subject;
+  subject.volume = fill_volume(subject.soup, standing.fullness, fine_voxels);
+  subject.survey = survey_body(subject.volume);
+  subject.pins = transformed(options.pins, standing.matrix());
+  it.facing =
+      options.facing ? infinity : facing_evidence(subject.soup, subject.survey, subject.pins);
+  return it;
+}
+
+/// Looks closely at the likeliest ways to stand, and keeps the best.
+std::optional<Attempt> best_attempt(const Soup& soup, std::span<const MirrorPlane> mirrors,
+                                    const FitOptions& options) {
+  constexpr std::size_t most_attempts = 3;
+  const std::vector<Standing> standings = find_standings(soup, mirrors, options);
+  std::optional<Attempt> best;
+  for (std::size_t i = 0; i < std::min(standings.size(), most_attempts); ++i) {
+    if (best && standings[i].score < 0.4f * std::max(best->score(), 0.1f * standings[0].score))
+      break;
+    Attempt attempt = attempt_standing(soup, standings[i], options);
+    if (!best || attempt.score() > best->score()) best = std::move(attempt);
+  }
+  return best;
+}
+
+/// Stands the mesh up and faces it forward. Props are left out unless the body is the worse for it.
+Attempt stand(const Soup& soup, const FitOptions& options) {
+  constexpr float convincing = 0.5f;
+  const std::vector<MirrorPlane> mirrors = find_mirrors(soup);
+  const std::optional<Soup> bare = without_props(soup, mirrors[0]);
+  std::optional<Attempt> best =
+      bare ? best_attempt(*bare, find_mirrors(*bare), options) : std::nullopt;
+  const Soup* used = best ? &*bare : &soup;
+  if (!best || best->score() < convincing) {
+    std::optional<Attempt> whole = best_attempt(soup, mirrors, options);
+    if (whole && (!best || whole->subject.survey.score > best->subject.survey.score)) {
+      best = std::move(whole);
+      used = &soup;
+    }
+  }
+  if (!best) fail("this shape is too flat to be a body that stands that way up");
+  if (best->facing >= 0) return std::move(*best);
+  // It is surveyed again, so that the voxels are the same whichever way it faced in its file.
+  Attempt turned = attempt_standing(*used, best->standing.about_face(), options);
+  turned.facing = -best->facing;
+  return turned;
+}
+
+/// Where the two sides differ by no more than voxels can tell, makes them mirror images.
+void even_out(const Subject& subject, bool is_symmetric, JointPlaces& places) {
+  for (const Role role : all_roles) {
+    std::optional<Vec3>& one = places[role];
+    std::optional<Vec3>& other = places[opposite(role)];
+    if (!one || !other || subject.pins[role] || subject.pins[opposite(role)]) continue;
+    const bool is_finger = on(Side::left, role) > Role::left_eye;
+    const float tolerance = is_finger ? 0.004f : (is_symmetric ? 0.04f : 0.012f);
+    if (distance(*one, mirrored(*other)) > tolerance) continue;
+    const Vec3 mean = (*one + mirrored(*other)) / 2.0f;
+    other = mirrored(mean);
+    one = mean;
+  }
+}
+
+BodyFit place_joints(const Attempt& attempt) {
+  const Subject& subject = attempt.subject;
+  const bool is_pinned = subject.pins[Role::left_hand] && subject.pins[Role::right_hand];
+  BodyFit fit;
+  place_arms(subject, fit);
+  if (subject.survey.score < least_score && !is_pinned) {
+    fail("this shape does not stand on two legs with a head above two arms");
+  }
+  place_legs(subject, fit);
+  place_trunk(subject, fit);
+  const auto even = [&] {
+    for (JointPlaces* it : {&fit.joints, &fit.tips})
+      even_out(subject, attempt.standing.symmetry > 0.97f, *it);
+  };
+  even();
+  for (const Side side : both_sides) place_fingers(subject, side, fit);
+  even();
+  place_tail(subject, fit);
+  judge_pose(subject, fit);
+  if (attempt.facing < 0.25f) {
+    fit.doubts.push_back({"facing", "neither feet nor face show clearly which way is forward",
+                          "if it faces backward, give --facing", 0.8f});
+  }
+  std::erase_if(fit.doubts, [&](const FitDoubt& doubt) {
+    const auto pinned = [&](Role role) { return subject.pins[role].has_value(); };
+    return doubt.kind != "outside" && !doubt.guessed.empty() &&
+           std::ranges::all_of(doubt.guessed, pinned);
+  });
+  for (const FitDoubt& doubt : fit.doubts) fit.confidence *= doubt.trust;
+  return fit;
+}
+
+/// Those that are no part of the character. A plate or a speck is one only at the floor.
+std::vector<StrayPart> describe_strays(std::span<const Stray> strays, const WeldedMesh& mesh,
+                                       const Mat4& to_body, std::span<const Vec3> positions) {
+  using enum Stray::Kind;
+  std::vector<StrayPart> parts;
+  std::vector<int> part_of(mesh.positions.size(), none);
+  for (const auto& [kind, triangles] : strays) {
+    const float height = transform_point(to_body, mesh.positions[triangles[0][0]]).y;
+    if ((kind == plate || kind == speck) && height > 0.05f) continue;
+    for (const Triangle& triangle : triangles) {
+      for (const VertexIndex v : triangle) part_of[v] = std::ssize(parts);
+    }
+    parts.push_back({kind == plate || kind == backdrop ? "a slab" : "a loose part"});
+  }
+  for (VertexIndex v = 0; v < positions.size(); ++v) {
+    const int part = part_of[mesh.welded[v]];
+    if (part == none) continue;
+    parts[part].vertices.push_back(v);
+    parts[part].bounds.add(positions[v]);
+  }
+  return parts;
+}
+
+}  // namespace
+
+BodyFit fit_body(std::span<const Vec3> positions, std::span<const Triangle> triangles,
+                 const FitOptions& options) {
+  Soup soup{{positions.begin(), positions.end()}, {triangles.begin(), triangles.end()}};
+  const Bounds bounds = bounds_of(soup);
+  const float size = longest_side(bounds);
+  if (!(size > 0) || !is_finite(bounds.size())) fail("there is no surface to fit a skeleton to");
+  check_options(options, bounds);
+
+  // From here on, nothing depends on the mesh's unit or on where it is.
+  const Mat4 to_unit = to_matrix({.translation = -bounds.centre() / size, .scale = Vec3(1 / size)});
+  const WeldedMesh mesh =
+      weld(fitting::transformed(std::move(soup), to_unit).positions, triangles, 2e-6f);
+  soup = {mesh.positions, mesh.triangles};
+  std::erase_if(soup.triangles,
+                [&](const Triangle& it) { return soup.area_vector(it) == Vec3(0); });
+  if (soup.triangles.empty()) fail("there is no surface to fit a skeleton to");
+  const std::vector<Stray> strays = remove_strays(soup);
+  const Attempt attempt =
+      stand(soup, {options.up, options.facing, transformed(options.pins, to_unit)});
+  BodyFit fit = place_joints(attempt);
+  fit.strays = describe_strays(strays, mesh, attempt.standing.matrix(), positions);
+
+  fit.height = attempt.standing.height * size;
+  const Vec3 under_hips(0, 0, fit.joints[Role::hips]->z);
+  fit.placement.rotation = normalize(quat_cast(attempt.standing.turn));
+  fit.placement.translation =
+      fit.height * (transform_point(attempt.standing.matrix() * to_unit, Vec3(0)) - under_hips);
+  for_each_point(fit, [&](Vec3& p) { p = fit.height * (p - under_hips); });
+  return fit;
+}
+
+}  // namespace ossa
