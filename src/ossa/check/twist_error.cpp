@@ -10,6 +10,8 @@ namespace {
 
 /// In lengths of the forearm. Skin further from the bone than this is a sleeve's fold or a prop.
 constexpr float reach = 0.5f;
+/// Each counts equally, however many vertices the artist spent there.
+constexpr int slices = 10;
 
 std::vector<SkinPoint> with_hand_turned(const Scene& scene, const LimbSegment& forearm, Quat turn) {
   Pose local = rest_pose(scene).local;
@@ -40,24 +42,28 @@ std::optional<ForearmResponse> measure_forearm(const Scene& scene, const Humanoi
       with_hand_turned(scene, *forearm, turn_about(any_perpendicular(axis), angle_rad));
 
   ForearmResponse response;
-  double squares = 0;
-  std::size_t samples = 0;
+  std::array<std::vector<float>, slices> errors;
   for (std::size_t v = 0; v < rest.size(); ++v) {
     const float along = dot(rest[v].position - elbow.translation, span) / dot(span, span);
     const Vec3 before = reject(rest[v].position - elbow.translation, axis);
-    if (along < 0 || along > 1 || length(before) > reach * length(span) || before == Vec3(0))
+    if (along < 0 || along >= 1 || length(before) > reach * length(span) || before == Vec3(0))
       continue;
     if (!descends_from(scene, rest[v].owner, body[limb.upper])) continue;
     const Vec3 after = reject(rolled[v].position - elbow.translation, axis);
-    squares += square(angle_about(axis, before, after) - along * angle_rad);
-    ++samples;
+    errors[static_cast<int>(along * slices)].push_back(angle_about(axis, before, after) - along * angle_rad);
     response.girth_lost = std::max(response.girth_lost, 1 - length(after) / length(before));
     if (along > 0.6f) continue;
     response.bend_felt_m =
         std::max(response.bend_felt_m, distance(bent[v].position, rest[v].position));
   }
-  if (samples == 0) return std::nullopt;
-  response.twist_error_rad = static_cast<float>(std::sqrt(squares / samples));
+  float squares = 0;
+  int counted = 0;
+  for (const std::vector<float>& slice : errors) {
+    for (const float error : slice) squares += square(error) / slice.size();
+    counted += slice.empty() ? 0 : 1;
+  }
+  if (counted == 0) return std::nullopt;
+  response.twist_error_rad = std::sqrt(squares / counted);
   return response;
 }
 

@@ -43,6 +43,8 @@ struct MendReport {
   std::vector<MendStep> steps;
   std::vector<std::string> added_joints;
   int correctives = 0;
+  /// Of the worse forearm under a quarter turn of the wrist, before and after; see twist_error.h.
+  std::pair<float, float> twist_error_rad;
 };
 
 /// Repairs the weights and then keeps the limbs' volume, in forms that any engine plays. The rest

@@ -33,6 +33,10 @@ constexpr float harmless_own_roll_rad = radians(15);
 /// Of the segment's length. A joint further off its axis would swing the skin as it rolls.
 constexpr float on_axis = 0.02f;
 
+/// The most by which a vertex's share makes up for its weights beyond the segment. Further, it
+/// would mix joints whose rolls are far apart, and pinch.
+constexpr float most_made_up = 0.15f;
+
 struct Need {
   float roll_rad = 0;
   float own_rad = 0;
@@ -168,7 +172,9 @@ void spread(const Scene& scene, const Humanoid& body, const LimbSegment& segment
     const float own = weight_on(vertex, joints);
     if (own == 0) continue;
     const float given = beyond == none ? 0 : weight_below(scene, vertex, beyond);
-    float rung = last * std::clamp((stations.along(segment, v) - given) / own, 0.0f, 1.0f);
+    const float along = stations.along(segment, v);
+    const float share = std::clamp((along - given) / own, along - most_made_up, along + most_made_up);
+    float rung = last * std::clamp(share, 0.0f, 1.0f);
     scale_weights(vertex, joints, 0);
     if (std::ssize(vertex) + 2 > usual_influences) rung = std::round(rung);
     const float below = std::floor(rung);
