@@ -1,4 +1,5 @@
 #include "cli/flags.h"
+#include "cli/shape_flags.h"
 #include "ossa/base/parse.h"
 #include "ossa/formats/io.h"
 #include "ossa/pipeline/frame.h"
@@ -16,6 +17,7 @@ Command convert_command() {
     std::optional<SkeletonFamily> skeleton;
     Path map;
     RetargetOptions retarget;
+    ShapeOptions shape;
     ReadOptions read;
     SaveOptions save;
   };
@@ -32,6 +34,8 @@ Command convert_command() {
                  "Move the clips onto the joints of unreal, mixamo, vrm or godot",
                  parsed(job->skeleton, family_named));
   command.option("--map", "FILE", "Humanoid map of the input", into(job->map));
+  add_shape_flags(command, job->shape);
+  add_bake_shape_flag(command, job->shape);
   add_clip_flags(command, job->retarget);
   add_read_flags(command, job->read);
   command.run = [job](Outcome& outcome) {
@@ -41,6 +45,7 @@ Command convert_command() {
     }
     Scene scene = load_scene(job->input, job->read, outcome.warnings);
     if (!job->map.empty()) adopt_map(scene, job->map);
+    apply_shape(scene, job->shape);
     with_context(job->input, [&] { keep_clips(scene, job->clips); });
     if (job->skeleton) {
       scene = on_preset_skeleton(std::move(scene), *job->skeleton, job->map, job->retarget,

@@ -1,6 +1,7 @@
 #include "ossa/pipeline/info.h"
 
 #include "cli/flags.h"
+#include "cli/shape_flags.h"
 
 namespace ossa::cli {
 
@@ -19,6 +20,7 @@ Command info_command() {
                  into(job->options.write_map));
   command.flag("--nodes", "List every node, with the number by which a map can name it",
                set(job->options.list_nodes, true));
+  add_shape_flags(command, job->options.shape);
   add_read_flags(command, job->options.read);
   command.run = [job](Outcome& outcome) {
     Info info = describe(job->input, job->options, outcome.warnings);

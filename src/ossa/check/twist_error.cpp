@@ -50,7 +50,8 @@ std::optional<ForearmResponse> measure_forearm(const Scene& scene, const Humanoi
       continue;
     if (!descends_from(scene, rest[v].owner, body[limb.upper])) continue;
     const Vec3 after = reject(rolled[v].position - elbow.translation, axis);
-    errors[static_cast<int>(along * slices)].push_back(angle_about(axis, before, after) - along * angle_rad);
+    errors[static_cast<int>(along * slices)].push_back(angle_about(axis, before, after) -
+                                                       along * angle_rad);
     response.girth_lost = std::max(response.girth_lost, 1 - length(after) / length(before));
     if (along > 0.6f) continue;
     response.bend_felt_m =

@@ -93,9 +93,6 @@ void set_shape(Scene& scene, std::span<const MorphWeight> shape) {
   shift_joints(scene, shifts);
 }
 
-void bake_shape(Scene& scene) {
-  remove_morphs(scene, MorphKind::shape);
-  scene.templates.clear();
-}
+void bake_shape(Scene& scene) { remove_morphs(scene, MorphKind::shape); }
 
 }  // namespace ossa

@@ -236,7 +236,8 @@ HumanoidSearch roles_of(const Scene& scene, const Path& map) {
 }  // namespace
 
 Info describe(std::string_view name, const InfoOptions& options, Warnings& warnings) {
-  const Scene scene = load_scene(name, options.read, warnings);
+  Scene scene = load_scene(name, options.read, warnings);
+  apply_shape(scene, options.shape);
   const HumanoidSearch search = roles_of(scene, options.map);
   Report report;
   report.json["file"] = name;

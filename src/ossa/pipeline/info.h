@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "ossa/formats/format.h"
+#include "ossa/pipeline/shaping.h"
 
 namespace ossa {
 
 struct InfoOptions {
   ReadOptions read;
+  ShapeOptions shape;
   Path map;        ///< Gives the roles instead of a search.
   Path write_map;  ///< Where to save the roles; a blank map if there is no humanoid.
   bool list_nodes = false;

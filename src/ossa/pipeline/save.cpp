@@ -2,6 +2,7 @@
 
 #include "ossa/base/parallel.h"
 #include "ossa/base/text.h"
+#include "ossa/body/templates.h"
 #include "ossa/formats/io.h"
 #include "ossa/pipeline/delivery/anim_only.h"
 #include "ossa/pipeline/delivery/textures.h"
@@ -91,6 +92,9 @@ std::vector<Path> save_scene(const Scene& scene, const SaveOptions& options,
   std::vector<OutputFile> files = options.split_clips
                                       ? encode_each_clip(fitted, options, warnings)
                                       : encode_scene(fitted, options.path, options.write, warnings);
+  if (!fitted.templates.empty() && !options.anim_only) {
+    std::ranges::move(export_templates(fitted, options.path), std::back_inserter(files));
+  }
   std::ranges::move(companions, std::back_inserter(files));
   return save_files(files, options.path, inputs);
 }

@@ -9,6 +9,27 @@ constexpr Names<3> node_kind_names{"object", "joint", "tip"};
 constexpr Names<3> drive_names{"keys", "twist", "halfAngle"};
 constexpr Names<3> morph_kind_names{"expression", "shape", "corrective"};
 
+BodyTemplate read_template(const Json& entry, std::size_t image_count) {
+  BodyTemplate figure{entry.text("name")};
+  for (const auto& [morph, weight] : entry["shape"].members()) {
+    figure.shape.push_back({morph, entry["shape"].get(morph, 0.0f)});
+  }
+  for (const Json& use : entry.list("textures")) {
+    figure.textures.push_back(
+        {use.text("material"), use.text("slot"), use["image"].as_index("image", image_count)});
+  }
+  return figure;
+}
+
+Json template_extras(const BodyTemplate& figure) {
+  Json entry = object({{"name", figure.name}});
+  for (const auto& [morph, weight] : figure.shape) entry.at("shape").set(morph, weight);
+  for (const auto& [material, slot, image] : figure.textures) {
+    entry.at("textures").push(object({{"material", material}, {"slot", slot}, {"image", image}}));
+  }
+  return entry;
+}
+
 }  // namespace
 
 Json take_ossa(Json& holder) { return holder.take_from("extras", "ossa"); }
@@ -26,6 +47,9 @@ void read_scene_extras(const Json& ossa, Scene& scene) {
   }
   scene.skinning = named<Skinning>(ossa.text("skinning", "linear"), skinning_names);
   for (const Json& name : ossa.list("patches")) name.read(scene.patches.emplace_back());
+  for (const Json& entry : ossa.list("templates")) {
+    scene.templates.push_back(read_template(entry, scene.images.size()));
+  }
 }
 
 Json scene_extras(const Scene& scene, std::span<const int> numbers) {
@@ -35,6 +59,7 @@ Json scene_extras(const Scene& scene, std::span<const int> numbers) {
     ossa.set("skinning", name_of(scene.skinning, skinning_names));
   }
   for (const std::string& name : scene.patches) ossa.at("patches").push(name);
+  for (const BodyTemplate& it : scene.templates) ossa.at("templates").push(template_extras(it));
   return ossa;
 }
 

@@ -173,7 +173,8 @@ void spread(const Scene& scene, const Humanoid& body, const LimbSegment& segment
     if (own == 0) continue;
     const float given = beyond == none ? 0 : weight_below(scene, vertex, beyond);
     const float along = stations.along(segment, v);
-    const float share = std::clamp((along - given) / own, along - most_made_up, along + most_made_up);
+    const float share =
+        std::clamp((along - given) / own, along - most_made_up, along + most_made_up);
     float rung = last * std::clamp(share, 0.0f, 1.0f);
     scale_weights(vertex, joints, 0);
     if (std::ssize(vertex) + 2 > usual_influences) rung = std::round(rung);
