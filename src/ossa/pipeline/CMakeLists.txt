@@ -1,3 +1,3 @@
 find_package(nlohmann_json REQUIRED)
-ossa_layer(pipeline USES assets body check formats motion humanoid render report rig
+ossa_layer(pipeline USES assets body check formats gear motion humanoid render report rig
            LIBRARIES nlohmann_json::nlohmann_json)

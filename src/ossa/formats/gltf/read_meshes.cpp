@@ -4,6 +4,7 @@
 #include "ossa/formats/gltf/draco.h"
 #include "ossa/formats/gltf/extras.h"
 #include "ossa/formats/gltf/reading.h"
+#include "ossa/formats/gltf/wear.h"
 
 namespace ossa::gltf {
 namespace {
@@ -204,6 +205,7 @@ void read_mesh(Reading& in, Json& json, std::map<std::string, Surface>& known) {
     mesh.targets.resize(std::max(mesh.targets.size(), mesh.surfaces.back().deltas.size()));
   });
 
+  mesh.wear = read_wear(json["extras"]["ossa"]["wear"]);
   const std::size_t count = mesh.targets.size();
   in.buffers.spend(mesh.surfaces.size() * count * sizeof(MorphDeltas));
   for (Surface& surface : mesh.surfaces) surface.deltas.resize(count);

@@ -1,5 +1,6 @@
 #include "ossa/formats/gltf/extras.h"
 #include "ossa/formats/gltf/in_betweens.h"
+#include "ossa/formats/gltf/wear.h"
 #include "ossa/formats/gltf/writing.h"
 #include "ossa/model/pose.h"
 
@@ -211,6 +212,7 @@ void write_meshes(Writing& out) {
       json.at("primitives").push(write_surface(out, surface, known));
     }
     if (!mesh.targets.empty()) describe_targets(out, mesh, json);
+    if (mesh.wear) json.at("extras").at("ossa").set("wear", wear_extras(*mesh.wear));
     out.root.at("meshes").push(std::move(json));
   }
 }
