@@ -6,6 +6,7 @@
 #include "ossa/humanoid/stance.h"
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/rig/convert/placement.h"
+#include "ossa/rig/mend/twist_joints.h"
 
 namespace ossa {
 namespace {
@@ -44,7 +45,14 @@ ConvertReport move_to_preset(Scene& scene, SkeletonFamily family, Warnings& warn
     warn(warnings, "it rests facing {0}, and clips made for {1} face +Z; --facing {0} turns it",
          axis_name(ahead), family_name(family));
   }
-  return convert_rig(scene, body, family);
+  ConvertReport report = convert_rig(scene, body, family);
+  const std::size_t converted = scene.nodes.size();
+  add_twist_joints(scene, report.body);
+  for (std::size_t n = converted; n < scene.nodes.size(); ++n) {
+    report.added.push_back(scene.nodes[n].name);
+  }
+  report.body = complete_humanoid(scene, report.body.roles);
+  return report;
 }
 
 }  // namespace
