@@ -47,12 +47,13 @@ void drive_followers(const LimbSegment& segment, const SegmentTurn& turn,
     place(twist, turn_about(axis, twist.share * turn.roll_rad - turn.own_rad), joint, local, world);
   }
   if (!segment.half_angle) return;
-  // Its X is the hinge and its Y the bone, so Z runs through the crease to the point of the joint.
+  // Its Y is the bone. It widens through the crease, which is along Z for a bend about its X, the
+  // hinge; but many clips bend elbows sideways too.
   const Follower& helper = *segment.half_angle;
   const Vec3 half_bend = to_rotation_vector(turn.swing) / 2.0f;
-  const float about_hinge = dot(half_bend, helper.bound.rotation * axis_x);
-  local[helper.node].scale = helper.bound.scale;
-  local[helper.node].scale.z /= std::max(std::cos(about_hinge), 1 / most_widening);
+  const Vec3 about = conjugate(helper.bound.rotation) * half_bend;
+  local[helper.node].scale =
+      helper.bound.scale / max(cos(Vec3(about.z, 0, about.x)), 1 / most_widening);
   place(helper, turn_about(axis, -turn.own_rad) * from_rotation_vector(-half_bend), joint, local,
         world);
 }

@@ -14,18 +14,19 @@ namespace {
 
 using namespace mending;
 
-/// How finely a segment is divided. Between two joints, linear skinning loses 1 - cos(step / 2) of
-/// the girth: 6% at 40 degrees, 13% at 60.
+/// The most roll between two joints. Linear skinning loses 1 - cos(step / 2) of the girth: 6%.
+constexpr float step_rad = radians(40);
+
+/// Into how many steps a segment is divided.
 struct Division {
-  float step_rad;
   int fewest;
   int without_clips;
   int most;
 };
 
 Division division_of(const LimbSegment& segment) {
-  if (segment.limb.is_leg) return {radians(60), 1, 1, 3};
-  return segment.is_lower ? Division{radians(40), 2, 4, 6} : Division{radians(50), 1, 2, 4};
+  if (segment.limb.is_leg) return {1, 1, 3};
+  return segment.is_lower ? Division{2, 4, 6} : Division{1, 2, 3};
 }
 
 /// An elbow or knee that rolls more than this needs a joint that stays behind with the bone above.
@@ -93,9 +94,8 @@ std::vector<float> wanted_shares(const Scene& scene, const LimbSegment& segment,
   const bool holds_back =
       segment.is_lower && (need.own_rad > harmless_own_roll_rad ||
                            (!segment.twists.empty() && segment.twists.front().share == 0));
-  const int for_roll = scene.clips.empty()
-                           ? division.without_clips
-                           : static_cast<int>(std::ceil(need.roll_rad / division.step_rad));
+  const int for_roll = scene.clips.empty() ? division.without_clips
+                                           : static_cast<int>(std::ceil(need.roll_rad / step_rad));
   const int steps = std::max(std::clamp(for_roll, division.fewest, division.most),
                              free_count - (holds_back ? 1 : 0));
   std::vector<float> shares;
