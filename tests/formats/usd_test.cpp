@@ -145,10 +145,9 @@ TEST_F(Usd, OpensOnMotionAndNotOnATakeThatOnlyHoldsAPose) {
 TEST(UsdStage, NamesWhatItCannotHold) {
   Scene scene = sample_scene(0);
   scene.materials[0].unlit = true;
-  scene.morphs[0].joint_offsets = {{1, axis_x}};
   Warnings warnings;
   usd::to_stage(scene, "", warnings);
-  EXPECT_THAT(warnings, Contains(HasSubstr("joint offsets, unlit shading")));
+  EXPECT_THAT(warnings, Contains(HasSubstr("unlit shading")));
 }
 
 TEST(UsdStage, WarnsOfAScaleOnlyWhereHalfPrecisionShows) {

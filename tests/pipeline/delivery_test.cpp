@@ -247,5 +247,38 @@ TEST_F(Delivery, AClipThatStaysAtRestKeepsItsLength) {
   EXPECT_EQ(time_range(scene.clips[0]).end_s, 3);
 }
 
+TEST_F(Delivery, ShapesOutlastExpressionsThatNoClipPlays) {
+  Scene scene = chain(2);
+  for (int i = 0; i < 70; ++i) add_morph(scene, 0, false);
+  scene.morphs.back().kind = MorphKind::shape;
+  EXPECT_THAT(fitted(scene, "bevy").meshes[0].targets,
+              testing::Contains(testing::Field(&MorphTarget::morph, 69)));
+  EXPECT_THAT(warnings, IsEmpty());
+  for (int i = 0; i < 64; ++i) scene.morphs[i].kind = MorphKind::shape;
+  fitted(scene, "bevy");
+  EXPECT_THAT(warnings, ElementsAre(testing::EndsWith("no longer takes the shapes m69")));
+}
+
+TEST_F(Delivery, TemplatesFollowTheirMorphsAndImages) {
+  Scene scene = chain(2);
+  add_morph(scene, 0, false);
+  scene.morphs[0].name = "body:heavy";
+  const std::string webp = encode_image(Bitmap({2, 2}, {9, 9, 9, 255}), ImageFormat::webp);
+  scene.images = {{.bytes = std::vector(webp.begin(), webp.end())}};
+  scene.templates = {{"brute", {{"body:heavy", 1}}, {{"skin", "normal", 0}}}};
+  EXPECT_EQ(fitted(scene, "godot").templates[0].shape[0].morph, "body_heavy");
+  limit_textures(scene, {0, false}, changes, warnings);
+  EXPECT_EQ(scene.images[0].mime_type, "image/png");
+  keep_animation_only(scene, changes, warnings);
+  EXPECT_THAT(scene.templates, IsEmpty());
+}
+
+TEST_F(Delivery, AnEngineThatSkinsOtherwiseIsWarnedOf) {
+  Scene scene = chain(2);
+  scene.skinning = Skinning::dual;
+  fitted(scene, "unity");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("skinning is dual, but that of unity is linear")));
+}
+
 }  // namespace
 }  // namespace ossa

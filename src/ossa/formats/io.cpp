@@ -68,7 +68,7 @@ Scene decode_scene(std::string_view bytes, const Path& path, const ReadOptions& 
   if (bytes.empty()) fail("the file is empty");
   Scene scene = read(bytes, path, options, warnings);
   validate(scene);
-  // Of the formats, only glTF has a place to say so.
+  // Other programs keep the name, but not the note that says so.
   for (Node& node : scene.nodes)
     node.is_socket |= node.mesh == none && node.name.starts_with("socket.");
   return scene;

@@ -1,5 +1,6 @@
 #include "ossa/base/bytes.h"
 #include "ossa/formats/fbx/writing.h"
+#include "ossa/formats/stated_skin.h"
 
 namespace ossa::fbx {
 namespace {
@@ -10,6 +11,7 @@ std::vector<std::string> point_data(const Surface& surface) {
   for (std::size_t v = 0; v < data.size(); ++v) {
     append_number(data[v], surface.positions[v]);
     if (surface.influences.empty()) continue;
+    append_number(data[v], dual_share_at(surface, v));
     for (const Influence& influence : surface.influences.of(v)) append_number(data[v], influence);
   }
   for (std::size_t target = 0; target < surface.deltas.size(); ++target) {

@@ -118,6 +118,10 @@ void PropertyList::text(std::string_view name, std::string_view value) {
   list_.add("P", name, "KString", "", "", value);
 }
 
+void PropertyList::user_text(std::string_view name, std::string_view value) {
+  if (!value.empty()) list_.add("P", name, "KString", "", "U", value);
+}
+
 void PropertyList::number(std::string_view name, double value) {
   list_.add("P", name, "Number", "", "A", value);
 }

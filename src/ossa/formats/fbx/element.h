@@ -84,6 +84,8 @@ class PropertyList {
   void real(std::string_view name, double value);
   void time(std::string_view name, std::int64_t ticks);
   void text(std::string_view name, std::string_view value);
+  /// One that no program knows, but most keep. An empty one is left out.
+  void user_text(std::string_view name, std::string_view value);
   // These can be animated.
   void number(std::string_view name, double value);
   void vector(std::string_view name, std::string_view type, glm::dvec3 value);

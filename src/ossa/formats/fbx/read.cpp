@@ -4,6 +4,8 @@
 #include "ossa/base/text.h"
 #include "ossa/formats/fbx/fbx.h"
 #include "ossa/formats/fbx/reading.h"
+#include "ossa/formats/rig_notes.h"
+#include "ossa/formats/stated_skin.h"
 
 namespace ossa {
 namespace fbx {
@@ -48,6 +50,28 @@ void warn_of_unread(const Document& document, std::span<const Take> takes, Warni
   warn(warnings, "left out: {}", join(std::vector(unread.begin(), unread.end())));
 }
 
+void read_notes(Reading& reading, const MorphOf& morphs) {
+  const auto note_on = [&](const Object& object) {
+    return reading.document.decode(object.properties.text(note_property));
+  };
+  RigNotes notes;
+  // From our own metres to each node's, which differ where a top node's scale was cancelled.
+  std::vector<float> factors(reading.scene.nodes.size(), 1);
+  for (const Model& model : reading.hierarchy.models) {
+    if (model.object->properties.has(note_property))
+      notes.nodes[model.node] = note_on(*model.object);
+    if (model.parent != none) factors[model.node] = model.unit / reading.settings.metres_per_unit;
+  }
+  for (const Object& object : reading.document.objects) {
+    if (!morphs.contains(&object) || !object.properties.has(note_property)) continue;
+    notes.morphs[morphs.at(&object)] = note_on(object);
+  }
+  apply_rig_notes(notes, reading.scene, reading.warnings);
+  for (Morph& morph : reading.scene.morphs) {
+    for (JointOffset& it : morph.joint_offsets) it.offset *= factors[it.node];
+  }
+}
+
 Origin describe(const Document& document, const Settings& settings) {
   const RecordFile& file = document.file;
   Origin origin{.format = "FBX"};
@@ -80,6 +104,8 @@ Scene read_fbx(std::string_view bytes, const Path& path, const ReadOptions& opti
   const MaterialOf materials = read_materials(reading, path, options);
   const MorphOf morphs = read_animation(reading, takes);
   read_meshes(reading, materials, morphs);
+  settle_skinning(scene);
+  read_notes(reading, morphs);
   warn_of_unread(document, takes, warnings);
   return scene;
 }

@@ -1,6 +1,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "ossa/formats/fbx/reading.h"
+#include "ossa/formats/stated_skin.h"
 #include "ossa/model/pose.h"
 
 namespace ossa::fbx {
@@ -58,10 +59,12 @@ void add_weights(const Record& cluster, std::uint32_t joint, PointWeights& weigh
   }
 }
 
-void normalise(std::vector<Influence>& influences) {
+/// Returns what they added up to.
+float normalise(std::vector<Influence>& influences) {
   double sum = 0;
   for (const Influence& influence : influences) sum += influence.weight;
   for (Influence& influence : influences) influence.weight /= sum;
+  return static_cast<float>(std::min<double>(sum, std::numeric_limits<float>::max()));
 }
 
 /// In FBX a vertex without weights follows its mesh's node, which so becomes one more joint.
@@ -84,11 +87,25 @@ void weight_surface(Surface& surface, const PointWeights& weights, NodeIndex mes
   surface.influences = {std::move(first), std::move(items)};
 }
 
-void note_skinning_type(const Object& deformer, const Mesh& mesh, Warnings& warnings) {
-  const std::string_view type = deformer.record["SkinningType"].text();
-  if (type == "DualQuaternion" || type == "Blend") {
-    warn(warnings, "mesh \"{}\" asks for dual-quaternion skinning, and gets linear", mesh.name);
+/// One for each point, or none for a linear skin.
+std::vector<float> read_dual_shares(const Record& deformer, std::size_t point_count,
+                                    Budget& budget) {
+  const std::string_view type = deformer["SkinningType"].text();
+  if (type == "DualQuaternion") return std::vector(point_count, 1.0f);
+  if (type != "Blend") return {};
+  const auto points = deformer["Indexes"].numbers<std::int64_t>();
+  const auto stated = deformer["BlendWeights"].numbers<float>();
+  if (!points.empty() && !stated.empty() && points.size() != stated.size()) {
+    fail("has {} blend weights for {} vertices", stated.size(), points.size());
   }
+  budget.spend(points.size() + stated.size());
+  std::vector<float> shares(point_count);
+  for (std::size_t i = 0; i < stated.size(); ++i) {
+    if (!std::isfinite(stated[i])) fail("blend weight {} is NaN or infinite", i);
+    const std::size_t point = points.empty() ? i : static_cast<std::size_t>(points[i]);
+    if (point < point_count) shares[point] = std::clamp(stated[i], 0.0f, 1.0f);
+  }
+  return shares;
 }
 
 }  // namespace
@@ -131,10 +148,13 @@ SkinIndex read_skin(Reading& reading, const Model& model, const Object& geometry
   }
   if (std::ranges::all_of(weights, [](const auto& it) { return it.empty(); })) return none;
 
-  note_skinning_type(deformer, mesh, reading.warnings);
-  std::ranges::for_each(weights, normalise);
+  const auto shares = read_dual_shares(deformer.record, weights.size(), reading.budget);
+  std::vector<float> sums;
+  std::ranges::transform(weights, std::back_inserter(sums), normalise);
   for (Surface& surface : mesh.surfaces) {
     weight_surface(surface, weights, model.node, skin, reading.budget);
+    surface.influences.stated_sums = sums_worth_stating(by_vertex(surface, sums));
+    if (!shares.empty()) surface.dual_shares = by_vertex(surface, shares);
   }
   reading.scene.skins.push_back(std::move(skin));
   return static_cast<int>(reading.scene.skins.size()) - 1;

@@ -102,12 +102,10 @@ void note_losses(Writing& writing) {
                    any_carries(scene.meshes) || any_carries(scene.skins) ||
                    any_carries(scene.materials) || any_carries(scene.clips),
                "glTF extras and extensions");
-  for (std::size_t i = 0; i < scene.morphs.size(); ++i) {
-    const Morph& morph = scene.morphs[i];
-    writing.lose(writing.channels[i].empty(), "morphs that shape no mesh");
-    writing.lose(morph.kind != MorphKind::expression, "the kinds of morphs");
-    writing.lose(!morph.joint_offsets.empty(), "the joint offsets of morphs");
-    writing.lose(morph.driver.has_value(), "the drivers of correctives");
+  writing.lose(!scene.patches.empty(), "patches");
+  writing.lose(!scene.templates.empty(), "body templates");
+  for (const std::vector<ObjectId>& channels : writing.channels) {
+    writing.lose(channels.empty(), "morphs that shape no mesh");
   }
   for (const Clip& clip : scene.clips) {
     writing.lose(!clip.carried_channels.empty(), "animation of anything but nodes and morphs");

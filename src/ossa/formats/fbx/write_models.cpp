@@ -56,7 +56,8 @@ bool has_loose_vertices(const Scene& scene, const Node& node) {
 }
 
 ObjectId add_model(Graph& graph, std::string_view name, std::string_view subtype,
-                   const Transform& rest, RotationOrder order, ObjectId parent) {
+                   const Transform& rest, RotationOrder order, ObjectId parent,
+                   std::string_view note = {}) {
   const auto [id, model] = graph.add("Model", "Model", name, subtype);
   model.add("Version", 232);
   PropertyList properties(model);
@@ -67,6 +68,7 @@ ObjectId add_model(Graph& graph, std::string_view name, std::string_view subtype
   const std::array<glm::dvec3, 3> values{glm::dvec3(rest.translation) * units_per_metre,
                                          to_euler(rest.rotation, order), rest.scale};
   for (int i = 0; i < 3; ++i) properties.vector(property_names[i], property_names[i], values[i]);
+  properties.user_text(note_property, note);
   model.add("Shading", true);
   model.add("Culling", "CullingOff");
   graph.connect(id, parent);
@@ -115,7 +117,8 @@ void write_models(Writing& writing) {
                   own.is_bone ? "LimbNode"
                   : is_mesh   ? "Mesh"
                               : "Null",
-                  node.rest, own.order, node.parent == none ? root_id : models[node.parent].id);
+                  node.rest, own.order, node.parent == none ? root_id : models[node.parent].id,
+                  writing.notes.nodes[i]);
     if (node.mesh != none && !is_mesh) {
       own.mesh_id =
           add_model(writing.graph, name + "_mesh", "Mesh", {}, {}, loose ? root_id : own.id);

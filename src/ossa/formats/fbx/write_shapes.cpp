@@ -34,7 +34,8 @@ ObjectId write_shape(Writing& writing, const Mesh& mesh, const ControlPoints& po
 
 /// `targets` are those of one morph, by the weight at which each is reached.
 ObjectId write_channel(Writing& writing, const Mesh& mesh, const ControlPoints& points,
-                       const Morph& morph, const std::multimap<float, std::size_t>& targets) {
+                       MorphIndex index, const std::multimap<float, std::size_t>& targets) {
+  const Morph& morph = writing.scene.morphs[index];
   const auto [id, channel] =
       writing.graph.add("Deformer", "SubDeformer", morph.name, "BlendShapeChannel");
   std::vector<double> full_percents;
@@ -45,7 +46,9 @@ ObjectId write_channel(Writing& writing, const Mesh& mesh, const ControlPoints& 
     writing.graph.connect(write_shape(writing, mesh, points, target, name), id);
   }
   channel.add("Version", 100);
-  PropertyList(channel).number("DeformPercent", 100.0 * morph.rest_weight);
+  PropertyList properties(channel);
+  properties.number("DeformPercent", 100.0 * morph.rest_weight);
+  properties.user_text(note_property, writing.notes.morphs[index]);
   channel.add("DeformPercent", 100.0 * morph.rest_weight);
   channel.add("FullWeights", full_percents);
   return id;
@@ -64,8 +67,7 @@ void write_shapes(Writing& writing, const Mesh& mesh, const ControlPoints& point
   deformer.add("Version", 100);
   writing.graph.connect(id, geometry);
   for (const auto& [morph, targets] : by_morph) {
-    const ObjectId channel =
-        write_channel(writing, mesh, points, writing.scene.morphs[morph], targets);
+    const ObjectId channel = write_channel(writing, mesh, points, morph, targets);
     writing.graph.connect(channel, id);
     writing.channels[morph].push_back(channel);
   }

@@ -1,4 +1,5 @@
 #include "ossa/formats/fbx/binding.h"
+#include "ossa/formats/stated_skin.h"
 
 namespace ossa::fbx {
 namespace {
@@ -44,6 +45,21 @@ dmat4 mesh_placement(const Skin& skin, std::span<const Cluster> clusters, const 
   return placement;
 }
 
+void state_skinning(Element& deformer, Skinning rule, const Mesh& mesh,
+                    const ControlPoints& points) {
+  constexpr std::array<std::string_view, 3> types{"Linear", "DualQuaternion", "Blend"};
+  deformer.add("SkinningType", types[static_cast<int>(rule)]);
+  if (rule != Skinning::blend) return;
+  std::vector<std::int32_t> indices;
+  std::vector<double> shares;
+  for (const auto [s, v] : points.vertex_of) {
+    indices.push_back(indices.size());
+    shares.push_back(dual_share_at(mesh.surfaces[s], v));
+  }
+  deformer.add("Indexes", indices);
+  deformer.add("BlendWeights", shares);
+}
+
 }  // namespace
 
 void write_skin(Writing& writing, NodeIndex node, const ControlPoints& points, ObjectId geometry,
@@ -51,14 +67,15 @@ void write_skin(Writing& writing, NodeIndex node, const ControlPoints& points, O
   const Scene& scene = writing.scene;
   Graph& graph = writing.graph;
   const Skin& skin = scene.skins[scene.nodes[node].skin];
-  const auto clusters = gather_clusters(scene.meshes[scene.nodes[node].mesh], skin, points);
+  const Mesh& mesh = scene.meshes[scene.nodes[node].mesh];
+  const auto clusters = gather_clusters(mesh, skin, points);
   const dmat4 placement = mesh_placement(skin, clusters, binding);
   binding.place_mesh(node, placement);
 
   const auto [skin_id, deformer] = graph.add("Deformer", "Deformer", skin.name, "Skin");
   deformer.add("Version", 101);
   deformer.add("Link_DeformAcuracy", 50.0);
-  deformer.add("SkinningType", "Linear");
+  state_skinning(deformer, skinning_of(scene, mesh), mesh, points);
   graph.connect(skin_id, geometry);
 
   for (std::size_t j = 0; j < clusters.size(); ++j) {

@@ -5,7 +5,8 @@
 
 #include "ossa/formats/fbx/element.h"
 #include "ossa/formats/fbx/euler.h"
-#include "ossa/formats/format.h"
+#include "ossa/formats/fbx/fbx.h"
+#include "ossa/formats/rig_notes.h"
 
 namespace ossa::fbx {
 
@@ -47,6 +48,7 @@ struct NodeModels {
 /// What the steps of one write share. Each step fills in the ids that later ones connect to.
 struct Writing {
   const Scene& scene;
+  RigNotes notes = rig_notes_of(scene);
   Graph graph;
   std::vector<NodeModels> models;               ///< By node.
   std::vector<ObjectId> materials;              ///< By material.

@@ -5,6 +5,7 @@
 
 #include "ossa/base/base64.h"
 #include "ossa/base/text.h"
+#include "ossa/formats/allowed.h"
 
 namespace ossa::gltf {
 namespace {
@@ -51,8 +52,7 @@ Path resolve_uri(std::string_view uri, const Path& owner, const ReadOptions& opt
   if (name.find('\0') != std::string::npos) fail("its URI holds a zero byte");
   std::ranges::replace(name, '\\', '/');  // As some Windows exporters write.
   const Path path = owner.parent_path() / to_path(name);
-  const auto holds = [&](const Path& folder) { return is_inside(path, folder); };
-  if (!holds(owner.parent_path()) && std::ranges::none_of(options.allowed_folders, holds)) {
+  if (!may_refer_to(owner, path, options)) {
     fail("\"{}\" lies outside the file's folder; move it there, or allow it with --allow-folder",
          uri);
   }

@@ -1,6 +1,7 @@
 #include "ossa/formats/polygons/textures.h"
 
 #include "ossa/base/text.h"
+#include "ossa/formats/allowed.h"
 #include "ossa/media/codec.h"
 
 namespace ossa {
@@ -106,8 +107,7 @@ std::optional<OutputFile> read_neighbour(std::string_view name, const Path& main
                            find_in(folder / "textures", given.filename())}) {
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored)) continue;
-    const auto holds = [&](const Path& allowed) { return is_inside(path, allowed); };
-    if (!holds(main.parent_path()) && std::ranges::none_of(options.allowed_folders, holds)) {
+    if (!may_refer_to(main, path, options)) {
       problem = "is outside the file's folder, and is not read; see --allow-folder";
       continue;
     }

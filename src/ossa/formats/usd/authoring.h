@@ -4,6 +4,8 @@
 
 #include "ossa/base/error.h"
 #include "ossa/base/unique_names.h"
+#include "ossa/formats/rig_notes.h"
+#include "ossa/formats/usd/own_names.h"
 #include "ossa/formats/usd/stage.h"
 #include "ossa/model/scene.h"
 
@@ -33,6 +35,7 @@ struct Authoring {
   Warnings& warnings;
   Stage stage;
   std::set<std::string> lost;  ///< What USD has no place for.
+  RigNotes notes;
 
   std::vector<Rig> rigs;
   std::vector<int> rig_of;              ///< By node; `none` unless it is a joint.

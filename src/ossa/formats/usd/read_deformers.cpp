@@ -1,4 +1,5 @@
 #include "ossa/base/text.h"
+#include "ossa/formats/stated_skin.h"
 #include "ossa/formats/usd/reading.h"
 
 namespace ossa::usd {
@@ -61,6 +62,20 @@ void add_influence(std::vector<Influence>& items, std::size_t first, Influence a
   }
 }
 
+/// One for each point, or none for a linear skin.
+std::vector<float> read_dual_shares(const Reading& in, const Prim& prim, std::size_t point_count) {
+  const auto& method = in.inherited(prim, "primvars:skel:skinningMethod").texts;
+  if (!method.empty() && method.front() == "dualQuaternion") return std::vector(point_count, 1.0f);
+  std::vector<float> shares = get_all<float>(prim, dual_shares_property);
+  const auto is_share = [](float it) { return it >= 0 && it <= 1; };
+  if (shares.empty() || (shares.size() == point_count && std::ranges::all_of(shares, is_share))) {
+    return shares;
+  }
+  warn(in.warnings, "{} is skinned linearly: {} is not {} numbers from 0 to 1", prim.path,
+       dual_shares_property, point_count);
+  return {};
+}
+
 void read_skin(Reading& in, const Prim& prim, const Skeleton& skeleton, std::size_t point_count,
                NodeIndex node) {
   const std::string joints_name = "primvars:skel:jointIndices";
@@ -92,21 +107,21 @@ void read_skin(Reading& in, const Prim& prim, const Skeleton& skeleton, std::siz
       sum += weights[i];
     }
     for (Influence& it : std::span(items).subspan(first)) it.weight /= static_cast<float>(sum);
+    return static_cast<float>(sum);
   };
+  const std::vector<float> shares = read_dual_shares(in, prim, point_count);
   for (Surface& surface : in.scene.meshes[in.scene.nodes[node].mesh].surfaces) {
     std::vector<std::uint32_t> first{0};
     std::vector<Influence> items;
+    std::vector<float> sums;
     for (const std::uint32_t point : surface.source_vertices) {
-      add_influences(rigid ? 0 : point, items);
+      sums.push_back(add_influences(rigid ? 0 : point, items));
       first.push_back(items.size());
     }
-    surface.influences = {std::move(first), std::move(items)};
+    surface.influences = {std::move(first), std::move(items), sums_worth_stating(std::move(sums))};
+    if (!shares.empty()) surface.dual_shares = by_vertex(surface, shares);
   }
   in.scene.nodes[node].skin = skin_for(in, prim, skeleton);
-  const auto& method = in.inherited(prim, "primvars:skel:skinningMethod").texts;
-  if (!method.empty() && method.front() == "dualQuaternion") {
-    in.lost.emplace("dual-quaternion skinning, for which linear skinning stands in");
-  }
 }
 
 /// Adds a target from one list of offsets. `rows` gives each point's place in the list, or `none`.
@@ -168,6 +183,9 @@ void read_shapes(Reading& in, const Prim& prim, const std::string& skeleton,
       const auto name = shape->custom_data.find("ossa:name");
       in.scene.morphs.push_back(
           {valid_utf8(name == shape->custom_data.end() ? tokens[i] : name->second)});
+    }
+    if (shape->custom_data.contains(note_key)) {
+      in.notes.morphs[entry->second] = shape->custom_data.at(note_key);
     }
     read_shape(in, *shape, entry->second, point_count, mesh);
   }

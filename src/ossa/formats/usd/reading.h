@@ -3,6 +3,8 @@
 #include <set>
 
 #include "ossa/base/error.h"
+#include "ossa/formats/rig_notes.h"
+#include "ossa/formats/usd/own_names.h"
 #include "ossa/formats/usd/stage.h"
 #include "ossa/model/scene.h"
 
@@ -73,6 +75,7 @@ struct Reading {
   Space space;
   Scene scene;
   std::set<std::string> lost;  ///< What a Scene has no place for.
+  RigNotes notes;
 
   std::map<std::string_view, const Prim*> prims;
   std::map<std::string_view, std::vector<const Prim*>> children;

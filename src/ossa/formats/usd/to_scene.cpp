@@ -1,4 +1,5 @@
 #include "ossa/base/text.h"
+#include "ossa/formats/stated_skin.h"
 #include "ossa/formats/usd/reading.h"
 #include "ossa/formats/usd/usd.h"
 #include "ossa/model/edit.h"
@@ -53,6 +54,7 @@ void add_joints(Reading& in, const Prim& prim, NodeIndex parent, Skeleton& skele
   const std::size_t count = skeleton.joint_paths.size();
   const std::vector<dmat4> rests = get_all<dmat4>(prim, "restTransforms");
   const std::vector<std::string>& names = value_of(prim, "jointNames").texts;
+  const std::vector<std::string>& notes = value_of(prim, joint_notes_property).texts;
   if (rests.size() != count && skeleton.binds.size() != count) {
     fail("has {} joints but {} restTransforms", count, rests.size());
   }
@@ -71,6 +73,7 @@ void add_joints(Reading& in, const Prim& prim, NodeIndex parent, Skeleton& skele
                             is_top ? parent : skeleton.joints[seen[above]],
                             local_transform(in, rest), NodeKind::joint}));
     seen[path] = j;
+    if (notes.size() == count && !notes[j].empty()) in.notes.nodes[skeleton.joints[j]] = notes[j];
   }
 }
 
@@ -111,6 +114,7 @@ void read_nodes(Reading& in) {
     if (needs_node(in, prim)) {
       const Transform rest = local_transform(in, get(prim, transform_property, dmat4(1)));
       node = in.nodes[prim.path] = add_node(in.scene, {valid_utf8(name_of(prim)), node, rest});
+      if (prim.custom_data.contains(note_key)) in.notes.nodes[node] = prim.custom_data.at(note_key);
     }
     nearest_node[prim.path] = node;
     if (prim.type == "Skeleton") with_context(prim.path, [&] { read_skeleton(in, prim, node); });
@@ -168,6 +172,8 @@ Scene to_scene(const Stage& stage, Warnings& warnings) {
         "has no meshes, skeletons or transforms; is it cut off, or is a file that it needs "
         "missing?");
   }
+  settle_skinning(in.scene);
+  apply_rig_notes(in.notes, in.scene, warnings);
   read_clips(in);
   if (!in.lost.empty()) {
     warn(warnings, "these are not read: {}", join(std::vector(in.lost.begin(), in.lost.end())));

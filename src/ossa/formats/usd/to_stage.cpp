@@ -17,6 +17,7 @@ void add_nodes(Authoring& out) {
     const Node& node = scene.nodes[n];
     const bool shows = node.mesh != none;
     const std::string mesh_name = shows ? scene.meshes[node.mesh].name : "";
+    const std::size_t own_prim = out.stage.prims.size();
     if (out.rig_of[n] != none) {
       if (shows) {
         out.add_prim(out.path_of(out.rigs[out.rig_of[n]].parent), node.name + "_mesh", "Mesh");
@@ -27,6 +28,9 @@ void add_nodes(Authoring& out) {
     } else {
       out.node_paths[n] = out.add_prim(out.path_of(node.parent), node.name, "Xform").path;
       if (shows) out.add_prim(out.node_paths[n], node.name + "_mesh", "Mesh");
+    }
+    if (out.rig_of[n] == none && out.notes.nodes.contains(n)) {
+      out.stage.prims[own_prim].custom_data[note_key] = out.notes.nodes[n];
     }
     if (shows) meshes.emplace_back(n, out.stage.prims.size() - 1);
   }
@@ -43,10 +47,8 @@ void warn_of_losses(Authoring& out) {
   out.lose(!scene.carried.json.empty() || carries(scene.nodes) || carries(scene.meshes) ||
                carries(scene.materials) || carries(scene.clips),
            "glTF extras and extensions");
-  for (const Morph& morph : scene.morphs) {
-    out.lose(!morph.joint_offsets.empty(), "morphs' joint offsets");
-    out.lose(morph.driver.has_value(), "correctives' drivers");
-  }
+  out.lose(!scene.patches.empty(), "patches");
+  out.lose(!scene.templates.empty(), "body templates");
   for (const Clip& clip : scene.clips) {
     out.lose(!clip.carried_channels.empty(), "animated material properties");
   }
@@ -77,6 +79,7 @@ Stage to_stage(const Scene& scene, const std::string& texture_prefix, Warnings& 
     out.morph_tokens.push_back(tokens.claim(morph.name.empty() ? "shape" : morph.name));
   }
   plan_rigs(out);
+  out.notes = rig_notes_of(out.scene);
   out.stage.prims.push_back({root_path, out.rigs.empty() ? "Xform" : "SkelRoot"});
   add_materials(out, texture_prefix);
   add_nodes(out);

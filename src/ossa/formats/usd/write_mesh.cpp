@@ -1,4 +1,5 @@
 #include "ossa/formats/polygons/polygon_mesh.h"
+#include "ossa/formats/stated_skin.h"
 #include "ossa/formats/usd/authoring.h"
 
 namespace ossa::usd {
@@ -129,6 +130,19 @@ void set_influences(const Authoring& out, Prim& prim, const Joined& mesh, const 
   prim.properties["primvars:skel:jointWeights"] = primvar("float[]", value_of(weights));
 }
 
+void state_skinning(Authoring& out, Prim& prim, const Joined& mesh, Skinning rule) {
+  if (rule == Skinning::dual) {
+    set(prim, "primvars:skel:skinningMethod", "uniform token", "dualQuaternion");
+  } else if (rule == Skinning::blend) {
+    std::vector<float> shares;
+    shares.reserve(mesh.points.first_copy.size());
+    for (const auto [s, v] : mesh.points.first_copy)
+      shares.push_back(dual_share_at(mesh.surfaces[s], v));
+    set(prim, dual_shares_property, "float[]", shares);
+    out.lose(true, "blended skinning (but for Ossa; other programs skin linearly)");
+  }
+}
+
 void bind_material(const Authoring& out, Prim& prim, MaterialIndex material) {
   if (material == none) return;
   prim.schemas.emplace_back("MaterialBindingAPI");
@@ -236,6 +250,7 @@ void add_blend_shapes(Authoring& out, std::size_t prim, const Joined& joined, co
     const std::string& name = out.scene.morphs[morph].name;
     Prim& shape = out.add_prim(path, name, "BlendShape");
     if (name != out.morph_tokens[morph]) shape.custom_data["ossa:name"] = name;
+    if (out.notes.morphs.contains(morph)) shape.custom_data[note_key] = out.notes.morphs[morph];
     describe_shape(out, shape, std::move(stops), joined.has_seams);
     tokens.push_back(out.morph_tokens[morph]);
     paths.push_back(shape.path);
@@ -259,7 +274,10 @@ void describe_mesh(Authoring& out, NodeIndex node, std::size_t prim) {
   set_geometry(out.stage.prims[prim], joined);
   set_attributes(out, out.stage.prims[prim], joined);
   bind_materials(out, prim, joined);
-  if (skin != none) set_influences(out, out.stage.prims[prim], joined, out.scene.skins[skin]);
+  if (skin != none) {
+    set_influences(out, out.stage.prims[prim], joined, out.scene.skins[skin]);
+    state_skinning(out, out.stage.prims[prim], joined, skinning_of(out.scene, mesh));
+  }
   if (!mesh.targets.empty()) add_blend_shapes(out, prim, joined, mesh);
   if (skin != none || !mesh.targets.empty()) bind_to_skeleton(out, node, prim);
 }

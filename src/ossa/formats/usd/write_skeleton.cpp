@@ -190,6 +190,7 @@ std::optional<dmat4> fit_binds(const Authoring& out, NodeIndex node,
 void describe_skeleton(const Authoring& out, int r, std::size_t copy, Prim& prim) {
   const Rig& rig = out.rigs[r];
   std::vector<std::string> names;
+  std::vector<std::string> notes;
   std::vector<Mat4> rests;
   std::vector<dmat4> binds;
   UniqueNames unique;
@@ -199,6 +200,10 @@ void describe_skeleton(const Authoring& out, int r, std::size_t copy, Prim& prim
     const std::string leaf = rig.joint_paths[j].substr(rig.joint_paths[j].rfind('/') + 1);
     names.push_back(unique.claim(node.name.empty() ? leaf : node.name));
     renamed = renamed || names.back() != leaf;
+    if (const auto note = out.notes.nodes.find(rig.joints[j]); note != out.notes.nodes.end()) {
+      notes.resize(rig.joints.size());
+      notes[j] = note->second;
+    }
     rests.push_back(to_matrix(joint_transform(out, rig.joints[j], node.rest)));
     const dmat4 bind = rig.binds[copy][j].value_or(out.rest_world[rig.joints[j]]);
     binds.push_back(std::isnormal(determinant(bind))
@@ -208,6 +213,7 @@ void describe_skeleton(const Authoring& out, int r, std::size_t copy, Prim& prim
   prim.schemas = {"SkelBindingAPI"};
   set(prim, "joints", "uniform token[]", rig.joint_paths);
   if (renamed) set(prim, "jointNames", "uniform token[]", names);
+  if (!notes.empty()) set(prim, joint_notes_property, "uniform string[]", notes);
   set(prim, "restTransforms", "uniform matrix4d[]", rests);
   set(prim, "bindTransforms", "uniform matrix4d[]", binds);
   for (const Role role : all_roles) {

@@ -59,6 +59,9 @@ void drop_appearance(Scene& scene) {
   scene.materials.clear();
   scene.textures.clear();
   scene.images.clear();
+  scene.patches.clear();
+  scene.templates.clear();
+  scene.skinning = Skinning::linear;
   select_nodes(scene, kept);
 }
 

@@ -59,6 +59,13 @@ void fit_to_engine(Scene& scene, const Engine& engine, Changes& changes, Warning
   if (engine.max_morphs > 0) limit_morphs(scene, engine.max_morphs, changes, warnings);
   if (engine.max_joints > 0) limit_joints(scene, engine.max_joints, changes);
   fit_names(scene, engine.names, changes, warnings);
+  if (scene.skinning != engine.skinning && !scene.skins.empty()) {
+    warn(warnings,
+         "the file's skinning is {}, but that of {} is {}; ossa mend --correctives gives it the "
+         "volume of the blended rule",
+         skinning_names[static_cast<int>(scene.skinning)], engine.name,
+         skinning_names[static_cast<int>(engine.skinning)]);
+  }
 }
 
 }  // namespace ossa

@@ -15,8 +15,10 @@ struct Worth {
   float played_m = 0;  ///< How far clips move a vertex with it.
 };
 
-/// The morphs of a mesh, the most useful first.
-std::vector<Worth> rank_morphs(const Mesh& mesh, std::span<const float> travel) {
+/// The morphs of a mesh, the most useful first. Among those that no clip plays, a game still sets
+/// the shapes, and may drive the correctives.
+std::vector<Worth> rank_morphs(const Mesh& mesh, std::span<const Morph> morphs,
+                               std::span<const float> travel) {
   std::vector<Worth> ranking;
   for (std::size_t t = 0; t < mesh.targets.size(); ++t) {
     const MorphIndex morph = mesh.targets[t].morph;
@@ -30,8 +32,10 @@ std::vector<Worth> rank_morphs(const Mesh& mesh, std::span<const float> travel) 
     }
     worth->played_m = worth->reach_m * travel[morph];
   }
-  std::ranges::stable_sort(ranking, std::greater(), [](const Worth& worth) {
-    return std::pair(worth.played_m, worth.reach_m > 0);
+  std::ranges::stable_sort(ranking, std::greater(), [&](const Worth& worth) {
+    const MorphKind kind = morphs[worth.morph].kind;
+    return std::tuple(worth.played_m, worth.reach_m > 0, kind == MorphKind::shape,
+                      kind == MorphKind::corrective);
   });
   return ranking;
 }
@@ -68,7 +72,8 @@ void limit_morphs(Scene& scene, int most, Changes& changes, Warnings& warnings) 
     if (std::ssize(mesh.targets) <= most) continue;
     std::vector<std::string> removed;
     std::vector<std::string> played;
-    for (int room = most; const Worth& worth : rank_morphs(mesh, travel)) {
+    std::vector<std::string> shapes;
+    for (int room = most; const Worth& worth : rank_morphs(mesh, scene.morphs, travel)) {
       if (worth.targets <= room) {
         room -= worth.targets;
         continue;
@@ -76,14 +81,20 @@ void limit_morphs(Scene& scene, int most, Changes& changes, Warnings& warnings) 
       freeze_morph(mesh, worth.morph, rest_weights);
       removed.push_back(scene.morphs[worth.morph].name);
       if (worth.played_m > 0) played.push_back(removed.back());
+      if (worth.reach_m > 0 && scene.morphs[worth.morph].kind == MorphKind::shape) {
+        shapes.push_back(removed.back());
+      }
     }
     drop_idle_channels(scene);
     changes.push_back(
         {"morphs", fmt::format("mesh \"{}\" keeps {} morph targets; frozen at rest: {}", mesh.name,
                                mesh.targets.size(), join(removed))});
-    if (played.empty()) continue;
-    warn(warnings, "mesh \"{}\" may have only {} morph targets, so clips no longer move {}",
-         mesh.name, most, join(played));
+    for (const auto& [names, loss] : {std::pair(played, "clips no longer move"),
+                                      std::pair(shapes, "it no longer takes the shapes")}) {
+      if (names.empty()) continue;
+      warn(warnings, "mesh \"{}\" may have only {} morph targets, so {} {}", mesh.name, most, loss,
+           join(names));
+    }
   }
 }
 

@@ -92,6 +92,16 @@ void warn_of_hints(const Scene& scene, Warnings& warnings) {
   }
 }
 
+/// Templates know morphs by name.
+void follow_morph_names(Scene& scene, std::span<const Morph> before) {
+  for (BodyTemplate& figure : scene.templates) {
+    for (MorphWeight& part : figure.shape) {
+      const auto old = std::ranges::find(before, part.morph, &Morph::name);
+      if (old != before.end()) part.morph = scene.morphs[old - before.begin()].name;
+    }
+  }
+}
+
 }  // namespace
 
 void fit_names(Scene& scene, const NameRules& rules, Changes& changes, Warnings& warnings) {
@@ -107,12 +117,14 @@ void fit_names(Scene& scene, const NameRules& rules, Changes& changes, Warnings&
   if (rules.reads_hints) warn_of_hints(scene, warnings);
 
   // Other engines find a morph by its place in its mesh, so its name may be anything.
+  const std::vector<Morph> before = scene.morphs;
   std::vector<Naming> morphs;
   for (Morph& morph : scene.morphs) {
     if (rules.not_in_morphs.empty()) break;
     morphs.push_back({&morph.name, cleaned(morph.name, rules.not_in_morphs, "morph")});
   }
   rename(morphs, "morph", rules, changes);
+  follow_morph_names(scene, before);
 
   std::vector<Naming> clips;
   for (Clip& clip : scene.clips) {

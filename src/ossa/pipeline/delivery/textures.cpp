@@ -24,6 +24,22 @@ PixelUse use_of_slot(std::string_view slot) {
   return std::ranges::any_of(colors, has) ? PixelUse::color : PixelUse::data;
 }
 
+PixelUse use_of(const Scene& scene, const TemplateTexture& texture) {
+  if (texture.slot == "emissive") return PixelUse::color;
+  if (texture.slot != "base_color") return use_of_slot(texture.slot);
+  const auto material = std::ranges::find(scene.materials, texture.material, &Material::name);
+  const bool cut = material != scene.materials.end() && material->alpha_mode != AlphaMode::opaque;
+  return cut ? PixelUse::cutout : PixelUse::color;
+}
+
+/// Whether anything shows the image itself, and does not only offer it beside another.
+bool is_needed(const Scene& scene, ImageIndex image) {
+  return std::ranges::count(scene.textures, image, &Texture::image) > 0 ||
+         std::ranges::any_of(scene.templates, [&](const BodyTemplate& figure) {
+           return std::ranges::count(figure.textures, image, &TemplateTexture::image) > 0;
+         });
+}
+
 /// Every way in which each image is used.
 class ImageUses {
  public:
@@ -36,6 +52,9 @@ class ImageUses {
       note(it.metallic_roughness_map.texture, PixelUse::data);
       note(it.occlusion_map.texture, PixelUse::data);
       note_slots(Json::parse(it.carried.json)["extensions"]);
+    }
+    for (const BodyTemplate& figure : scene.templates) {
+      for (const TemplateTexture& it : figure.textures) note_image(it.image, use_of(scene, it));
     }
     const Json root = Json::parse(scene.carried.json);
     for (const Json& material : root["extensions"]["VRM"]["materialProperties"].items()) {
@@ -61,17 +80,18 @@ class ImageUses {
   }
 
  private:
+  void note_image(ImageIndex image, PixelUse use) {
+    if (image >= 0 && image < std::ssize(uses_)) uses_[image].insert(use);
+  }
+
   void note(const Json& texture, PixelUse use) {
     TextureIndex index = none;
     if (!texture.read(index) || index < 0 || index >= std::ssize(scene_.textures)) return;
-    const auto note_image = [&](ImageIndex image) {
-      if (image >= 0 && image < std::ssize(uses_)) uses_[image].insert(use);
-    };
-    note_image(scene_.textures[index].image);
+    note_image(scene_.textures[index].image, use);
     // An extension may name a second image, in another format.
     const Json carried = Json::parse(scene_.textures[index].carried.json);
     for (const Json::Member& extension : carried["extensions"].members()) {
-      if (ImageIndex image = none; extension.value["source"].read(image)) note_image(image);
+      if (ImageIndex image = none; extension.value["source"].read(image)) note_image(image, use);
     }
   }
 
@@ -125,7 +145,7 @@ void limit_textures(Scene& scene, const TextureLimits& limits, Changes& changes,
   parallel_for(scene.images.size(), [&](ImageIndex i) {
     if (scene.images[i].bytes.empty()) return;
     // A WebP that is only offered beside a PNG or JPEG harms no importer.
-    const bool needed = std::ranges::count(scene.textures, i, &Texture::image) > 0;
+    const bool needed = is_needed(scene, i);
     try {
       done[i] = limit_image(scene.images[i], uses.main_use(i),
                             {limits.longest_side, limits.webp || !needed});
