@@ -61,6 +61,30 @@ TEST(Process, EndsAChildWhoseOutputIsRefused) {
   EXPECT_EQ(error_of([&] { run_process("yes", {}, options); }), "enough");
 }
 
+/// So many pieces, each larger than a pipe holds.
+ProcessOptions feeding(int& pieces) {
+  static const std::string piece(1 << 20, 'x');
+  return {.next_input = [&pieces] { return pieces-- > 0 ? std::string_view(piece) : ""; }};
+}
+
+TEST(Process, FeedsAChildThatAnswersAsItReads) {
+  int pieces = 3;
+  EXPECT_EQ(run_process("cat", {}, feeding(pieces)).output, std::string(3 << 20, 'x'));
+}
+
+TEST(Process, StopsFeedingAChildThatStopsListening) {
+  int pieces = 1000;
+  EXPECT_EQ(describe_end(run_script("exit 4", feeding(pieces))), "exited with code 4");
+  EXPECT_GT(pieces, 990);
+}
+
+TEST(Process, EndsAChildThatNeitherReadsNorEnds) {
+  int pieces = 1000;
+  ProcessOptions options = feeding(pieces);
+  options.time_limit = std::chrono::milliseconds(30);
+  EXPECT_EQ(describe_end(run_script("exec sleep 600", options)), "ran out of time");
+}
+
 #endif
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "ossa/base/error.h"
+#include "ossa/base/staged_file.h"
 #include "ossa/base/text.h"
 
 namespace ossa {
@@ -30,45 +31,39 @@ File open(const Path& path, const char* mode) {
 
 std::string last_error() { return lower_case(std::generic_category().message(errno)); }
 
-/// A finished file under a temporary name, which is removed unless it is published.
-class StagedFile {
- public:
-  explicit StagedFile(const Path& target) {
-    std::error_code ignored;  // Opening the file gives the better message.
-    target_ = fs::is_symlink(target, ignored) ? fs::weakly_canonical(target, ignored) : target;
-    if (fs::exists(target_, ignored) && !fs::is_regular_file(target_, ignored)) {
-      fail("is a folder or a device; name a file to write");
-    }
-    fs::create_directories(target_.parent_path(), ignored);
-    temporary_ = target_.parent_path() / fmt::format(".ossa-{:08x}.part", std::random_device()());
-  }
-  StagedFile(const StagedFile&) = delete;
-  StagedFile& operator=(const StagedFile&) = delete;
-  ~StagedFile() {
-    std::error_code ignored;
-    fs::remove(temporary_, ignored);
-  }
-
-  void write(std::string_view bytes) const {
-    File file = open(temporary_, "wbx");
-    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
-        std::fclose(file.release()) != 0) {
-      fail("cannot be written: {}", last_error());
-    }
-  }
-
-  void publish() const {
-    std::error_code error;
-    fs::rename(temporary_, target_, error);
-    if (error) fail("{}: cannot be written: {}", to_string(target_), lower_case(error.message()));
-  }
-
- private:
-  Path target_;
-  Path temporary_;
-};
-
 }  // namespace
+
+StagedFile::StagedFile(const Path& target, std::span<const Path> keep) {
+  if (std::ranges::any_of(keep, [&](const Path& input) { return is_same_file(input, target); })) {
+    fail("is one of the inputs and would be overwritten; choose another output name");
+  }
+  std::error_code ignored;  // Opening the file gives the better message.
+  target_ = fs::is_symlink(target, ignored) ? fs::weakly_canonical(target, ignored) : target;
+  if (fs::exists(target_, ignored) && !fs::is_regular_file(target_, ignored)) {
+    fail("is a folder or a device; name a file to write");
+  }
+  fs::create_directories(target_.parent_path(), ignored);
+  temporary_ = target_.parent_path() / fmt::format(".ossa-{:08x}.part", std::random_device()());
+}
+
+StagedFile::~StagedFile() {
+  std::error_code ignored;
+  fs::remove(temporary_, ignored);
+}
+
+void StagedFile::write(std::string_view bytes) const {
+  File file = open(temporary_, "wbx");
+  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+      std::fclose(file.release()) != 0) {
+    fail("cannot be written: {}", last_error());
+  }
+}
+
+void StagedFile::publish() const {
+  std::error_code error;
+  fs::rename(temporary_, target_, error);
+  if (error) fail("{}: cannot be written: {}", to_string(target_), lower_case(error.message()));
+}
 
 Path to_path(std::string_view utf8) { return {std::u8string(utf8.begin(), utf8.end())}; }
 
@@ -131,10 +126,7 @@ void write_files(std::span<const OutputFile> files, std::span<const Path> keep) 
   std::vector<std::unique_ptr<StagedFile>> staged;
   for (const OutputFile& file : files) {
     with_context(to_string(file.path), [&] {
-      if (std::ranges::any_of(keep, [&](const Path& in) { return is_same_file(in, file.path); })) {
-        fail("is one of the inputs and would be overwritten; choose another output name");
-      }
-      staged.push_back(std::make_unique<StagedFile>(file.path));
+      staged.push_back(std::make_unique<StagedFile>(file.path, keep));
       staged.back()->write(file.bytes);
     });
   }

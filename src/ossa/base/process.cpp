@@ -17,9 +17,19 @@ ProcessResult run_process(const Path& program, std::span<const std::string> argu
   };
 
   const auto start = std::chrono::steady_clock::now();
-  Child child(program, arguments);
+  Child child(program, arguments, static_cast<bool>(options.next_input));
+  std::string_view unsent;
   std::optional<ProcessResult> result;
   while (!result) {
+    // Neither writing nor reading waits long, so a child that is busy with one cannot block us.
+    if (child.takes_input()) {
+      if (unsent.empty()) unsent = options.next_input();
+      if (unsent.empty()) {
+        child.close_input();
+      } else {
+        unsent.remove_prefix(child.write(unsent));
+      }
+    }
     if (!child.read(options.on_output ? options.on_output : keep_output, keep_errors)) {
       result = child.ended();
     }

@@ -18,6 +18,10 @@ struct ProcessOptions {
   /// Takes standard output piece by piece, in place of `ProcessResult::output`. The child waits
   /// while this runs, and is killed if it throws.
   std::function<void(std::string_view)> on_output;
+  /// Gives standard input piece by piece, and an empty piece at its end. It is asked for the next
+  /// only once the child has taken the last, and no more if the child stops listening. The child is
+  /// killed if it throws.
+  std::function<std::string_view()> next_input;
 };
 
 struct ProcessResult {
@@ -31,7 +35,7 @@ struct ProcessResult {
   bool succeeded() const { return end == End::exited && code == 0; }
 };
 
-/// Runs a program to its end, with nothing on its standard input. No shell sees the arguments,
+/// Runs a program to its end, without lending it our standard input. No shell sees the arguments,
 /// which are UTF-8. A bare name is looked up on PATH. Throws only if the program cannot start.
 ProcessResult run_process(const Path& program, std::span<const std::string> arguments,
                           const ProcessOptions& options = {});

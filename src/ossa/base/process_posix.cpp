@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __APPLE__
@@ -22,7 +23,7 @@ extern char** environ;
 
 namespace ossa {
 
-Child::Child(const Path& program, std::span<const std::string> arguments) {
+Child::Child(const Path& program, std::span<const std::string> arguments, bool with_input) {
   std::vector<char*> argv{const_cast<char*>(program.c_str())};
   for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
   argv.push_back(nullptr);
@@ -32,13 +33,17 @@ Child::Child(const Path& program, std::span<const std::string> arguments) {
   const std::scoped_lock lock(starting);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!with_input)
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   int error = 0;
-  int ends[2][2] = {{closed, closed}, {closed, closed}};
-  for (int i = 0; i < 2 && error == 0; ++i) {
-    error = pipe(ends[i]) == 0 ? 0 : errno;
+  int ends[3][2] = {{closed, closed}, {closed, closed}, {closed, closed}};  // By descriptor.
+  for (int i = with_input ? STDIN_FILENO : STDOUT_FILENO; i <= STDERR_FILENO && error == 0; ++i) {
+    // Unlike a pipe, a socket can be written with no risk of SIGPIPE, whatever our host does.
+    const int failed =
+        i == STDIN_FILENO ? socketpair(AF_UNIX, SOCK_STREAM, 0, ends[i]) : pipe(ends[i]);
+    error = failed == 0 ? 0 : errno;
     for (const int end : ends[i]) fcntl(end, F_SETFD, FD_CLOEXEC);
-    posix_spawn_file_actions_adddup2(&actions, ends[i][1], STDOUT_FILENO + i);
+    posix_spawn_file_actions_adddup2(&actions, ends[i][1], i);
   }
   pid_t id = 0;
   if (error == 0) error = posix_spawnp(&id, argv[0], &actions, nullptr, argv.data(), environ);
@@ -52,24 +57,36 @@ Child::Child(const Path& program, std::span<const std::string> arguments) {
          lower_case(std::generic_category().message(error)));
   }
   process_ = id;
-  pipes_ = {ends[0][0], ends[1][0]};
+  input_ = ends[STDIN_FILENO][0];
+  pipes_ = {ends[STDOUT_FILENO][0], ends[STDERR_FILENO][0]};
+  if (takes_input()) fcntl(input_, F_SETFL, O_NONBLOCK);
 }
 
 Child::~Child() {
-  for (const int end : pipes_) {
+  if (process_ != closed) {
+    kill(process_, SIGKILL);
+    while (waitpid(process_, nullptr, 0) < 0 && errno == EINTR) continue;
+  }
+  for (const int end : {input_, pipes_[0], pipes_[1]}) {
     if (end != closed) close(end);
   }
-  if (process_ == closed) return;
-  kill(process_, SIGKILL);
-  while (waitpid(process_, nullptr, 0) < 0 && errno == EINTR) continue;
 }
+
+std::size_t Child::write(std::string_view bytes) {
+  const ssize_t size = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  if (size < 0 && errno != EAGAIN && errno != EINTR) close_input();
+  return std::max<ssize_t>(size, 0);
+}
+
+void Child::close_input() { close(std::exchange(input_, closed)); }
 
 bool Child::read(const Sink& output, const Sink& errors) {
   constexpr int patience_ms = 20;
-  if (pipes_ == std::array{closed, closed}) return false;
-  pollfd watched[2] = {{static_cast<int>(pipes_[0]), POLLIN},
-                       {static_cast<int>(pipes_[1]), POLLIN}};
-  poll(watched, 2, patience_ms);
+  if (pipes_ == std::array{closed, closed} && !takes_input()) return false;
+  pollfd watched[3] = {{static_cast<int>(pipes_[0]), POLLIN},
+                       {static_cast<int>(pipes_[1]), POLLIN},
+                       {static_cast<int>(input_), POLLOUT}};
+  poll(watched, 3, patience_ms);
   for (int i = 0; i < 2; ++i) {
     if (watched[i].revents == 0) continue;
     char piece[piece_bytes];

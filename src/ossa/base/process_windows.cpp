@@ -26,7 +26,7 @@ std::wstring quoted(const std::wstring& argument) {
 
 }  // namespace
 
-Child::Child(const Path& program, std::span<const std::string> arguments) {
+Child::Child(const Path& program, std::span<const std::string> arguments, bool with_input) {
   std::wstring line = quoted(program.native());
   for (const std::string& argument : arguments) line += L' ' + quoted(to_path(argument).native());
 
@@ -41,6 +41,13 @@ Child::Child(const Path& program, std::span<const std::string> arguments) {
     started = CreatePipe(&ours[i], theirs[i], nullptr, piece_bytes) &&
               SetHandleInformation(*theirs[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
   }
+  HANDLE input = nullptr;
+  if (with_input) {
+    DWORD mode = PIPE_NOWAIT;
+    started = started && CreatePipe(&startup.hStdInput, &input, nullptr, 16 * piece_bytes) &&
+              SetHandleInformation(startup.hStdInput, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) &&
+              SetNamedPipeHandleState(input, &mode, nullptr, nullptr);
+  }
   PROCESS_INFORMATION child{};
   started = started && CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE,
                                       CREATE_NO_WINDOW, nullptr, nullptr, &startup, &child);
@@ -49,6 +56,11 @@ Child::Child(const Path& program, std::span<const std::string> arguments) {
     CloseHandle(*theirs[i]);
     if (!started) CloseHandle(ours[i]);
     pipes_[i] = reinterpret_cast<std::intptr_t>(ours[i]);
+  }
+  if (input != nullptr) {
+    CloseHandle(startup.hStdInput);
+    if (!started) CloseHandle(input);
+    input_ = reinterpret_cast<std::intptr_t>(input);
   }
   if (!started) {
     fail("cannot start {}: {}", to_string(program), std::system_category().message(error));
@@ -60,13 +72,26 @@ Child::Child(const Path& program, std::span<const std::string> arguments) {
 Child::~Child() {
   TerminateProcess(as_handle(process_), 1);
   WaitForSingleObject(as_handle(process_), INFINITE);
-  for (const std::intptr_t handle : {process_, pipes_[0], pipes_[1]}) {
+  for (const std::intptr_t handle : {process_, input_, pipes_[0], pipes_[1]}) {
     if (handle != closed) CloseHandle(as_handle(handle));
   }
 }
 
+std::size_t Child::write(std::string_view bytes) {
+  std::size_t sent = 0;
+  for (DWORD size = 1; size > 0 && sent < bytes.size(); sent += size) {
+    const auto wanted = static_cast<DWORD>((std::min)(bytes.size() - sent, piece_bytes));
+    if (WriteFile(as_handle(input_), &bytes[sent], wanted, &size, nullptr)) continue;
+    close_input();
+    break;
+  }
+  return sent;
+}
+
+void Child::close_input() { CloseHandle(as_handle(std::exchange(input_, closed))); }
+
 bool Child::read(const Sink& output, const Sink& errors) {
-  if (pipes_ == std::array{closed, closed}) return false;
+  if (pipes_ == std::array{closed, closed} && !takes_input()) return false;
   DWORD size = 0;
   for (int i = 0; i < 2; ++i) {
     if (pipes_[i] == closed) continue;
