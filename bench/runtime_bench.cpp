@@ -6,6 +6,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include "ossa/humanoid/dual_shares.h"
 #include "ossa/humanoid/presets.h"
 #include "ossa/model/pose.h"
 #include "ossa/pipeline/load.h"
@@ -71,7 +72,11 @@ Scene with_four_influences(Scene scene) {
   return scene;
 }
 
-void add_skinning(const std::string& name, const Scene& scene) {
+using Yardstick = std::pair<const char*, decltype(&ScalarSkin::deform)>;
+
+void add_skinning(const std::string& name, Scene scene, Skinning rule,
+                  std::span<const Yardstick> yardsticks) {
+  use_skinning(scene, rule);
   const std::vector<Mat4> world = world_matrices(scene, pose_at(scene, busy_clip(scene, 2), 0));
   ScalarSkin scalar(scene);
   Skinner skinner(scene);
@@ -80,8 +85,7 @@ void add_skinning(const std::string& name, const Scene& scene) {
   add(name + "/ossa", positions.size(),
       [=]() mutable { skinner.deform(world, {}, positions, normals); });
 
-  for (const auto& [kind, loop] :
-       {std::pair("/plain", &ScalarSkin::deform), std::pair("/tuned", &ScalarSkin::deform_tuned)}) {
+  for (const auto& [kind, loop] : yardsticks) {
     std::vector<Vec3> its_positions(positions.size()), its_normals(positions.size());
     (scalar.*loop)(world, its_positions, its_normals);
     const auto close = [](Vec3 a, Vec3 b) { return distance(a, b) < 1e-4f; };
@@ -92,6 +96,16 @@ void add_skinning(const std::string& name, const Scene& scene) {
     add(name + kind, positions.size(),
         [=, deform = loop]() mutable { (scalar.*deform)(world, positions, normals); });
   }
+}
+
+void add_each_skinning(const Scene& scene) {
+  const std::array linear{Yardstick("/plain", &ScalarSkin::deform),
+                          Yardstick("/tuned", &ScalarSkin::deform_tuned)};
+  add_skinning("skin", scene, Skinning::linear, linear);
+  add_skinning("skin_four", with_four_influences(scene), Skinning::linear, linear);
+  add_skinning("skin_dual", scene, Skinning::dual,
+               std::array{Yardstick("/plain", &ScalarSkin::deform_dual)});
+  add_skinning("skin_blend", scene, Skinning::blend, {});
 }
 
 void add_sampling() {
@@ -121,8 +135,7 @@ int main(int argc, char** argv) {
     ossa::Warnings warnings;
     const ossa::Scene character =
         ossa::load_scene(argc > 1 ? argv[1] : "builtin:mannequin", {}, warnings);
-    ossa::add_skinning("skin", character);
-    ossa::add_skinning("skin_four", ossa::with_four_influences(character));
+    ossa::add_each_skinning(character);
     ossa::add_sampling();
   } catch (const ossa::Error& error) {
     fmt::print(stderr, "ossa_bench: {}\n", error.what());

@@ -10,6 +10,7 @@ ScalarSkin::ScalarSkin(const Scene& scene) {
   if (scene.skins.size() != 1) fail("the scalar loop needs a character with one skin");
   skin_ = scene.skins[0];
   palette_.resize(skin_.joints.size());
+  duals_.resize(skin_.joints.size());
   for (const Node& node : scene.nodes) {
     if (node.mesh == none) continue;
     for (const Surface& surface : scene.meshes[node.mesh].surfaces) {
@@ -18,7 +19,9 @@ ScalarSkin::ScalarSkin(const Scene& scene) {
       }
       for (std::size_t v = 0; v < surface.positions.size(); ++v) {
         Vertex& vertex = vertices_.emplace_back(Vertex{surface.positions[v], surface.normals[v]});
-        const std::span influences = surface.influences.of(v);
+        const std::span given = surface.influences.of(v);
+        std::vector<Influence> influences(given.begin(), given.end());
+        std::ranges::stable_sort(influences, std::greater(), &Influence::weight);
         for (std::size_t i = 0; i < std::min(influences.size(), vertex.joints.size()); ++i) {
           vertex.joints[i] = influences[i].joint;
           vertex.weights[i] = influences[i].weight;
@@ -69,6 +72,30 @@ void ScalarSkin::deform_tuned(std::span<const Mat4> world, std::span<Vec3> out_p
     const float scale = 1 / std::sqrt(n[0] * n[0] + n[1] * n[1] + n[2] * n[2]);
     out_positions[v] = {p[0], p[1], p[2]};
     out_normals[v] = {n[0] * scale, n[1] * scale, n[2] * scale};
+  }
+}
+
+void ScalarSkin::deform_dual(std::span<const Mat4> world, std::span<Vec3> out_positions,
+                             std::span<Vec3> out_normals) {
+  fill_palette(world);
+  for (std::size_t j = 0; j < palette_.size(); ++j) {
+    const Quat rotation = quat_cast(palette_[j]);
+    duals_[j] = {rotation, Quat(0, Vec3(palette_[j][3]) / 2.0f) * rotation};
+  }
+  for (std::size_t v = 0; v < vertices_.size(); ++v) {
+    const auto& [position, normal, joints, weights] = vertices_[v];
+    Quat real(0, 0, 0, 0), dual = real;
+    for (int i = 0; i < 4; ++i) {
+      const auto& [its_real, its_dual] = duals_[joints[i]];
+      const float weight = std::copysign(weights[i], dot(its_real, duals_[joints[0]][0]));
+      real += weight * its_real;
+      dual += weight * its_dual;
+    }
+    const float scale = 1 / length(real);
+    real *= scale;
+    const Quat half_way = dual * conjugate(real);
+    out_positions[v] = real * position + 2 * scale * Vec3(half_way.x, half_way.y, half_way.z);
+    out_normals[v] = real * normal;
   }
 }
 

@@ -137,6 +137,9 @@ def skin(setting: Setting) -> Iterator[str]:
         yield f"{items[f'{name}/ossa']} vertices with normals, {weights}, one thread"
         peers = {"scalar loop": runs[f"{name}/plain"], "auto-vectorised": runs[f"{name}/tuned"]}
         yield from compare(runs[f"{name}/ossa"], peers)
+    yield "as weighted, by dual quaternions"
+    yield from compare(runs["skin_dual/ossa"], {"scalar loop": runs["skin_dual/plain"]})
+    yield row("the blended rule", runs["skin_blend/ossa"])
 
 
 def sample(setting: Setting) -> Iterator[str]:
