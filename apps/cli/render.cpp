@@ -1,54 +1,94 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/flags.h"
+#include "cli/skinning_flag.h"
+#include "ossa/base/parse.h"
 #include "ossa/media/codec.h"
+#include "ossa/media/video.h"
 #include "ossa/pipeline/load.h"
-#include "ossa/pipeline/sheet.h"
+#include "ossa/pipeline/sheet_video.h"
+#include "ossa/pipeline/skinning.h"
 
 namespace ossa::cli {
 namespace {
 
+using Json = nlohmann::ordered_json;
+
 struct Job {
-  std::string input;
+  std::vector<std::string> inputs;
   Path output;
   ReadOptions read;
   SheetOptions sheet;
+  VideoOptions video;
+  std::optional<Skinning> skinning;
   bool overview = false;
 };
 
-std::string to_json(const ContactSheet& sheet, const SheetOptions& options) {
-  using Json = nlohmann::ordered_json;
-  Json clips = Json::array();
-  for (const DrawnClip& clip : sheet.clips) {
-    clips.push_back({{"name", clip.name}, {"times_s", clip.times_s}, {"lowest_m", clip.lowest_m}});
+/// `json` holds any further keys.
+void describe(const Job& job, const SheetFacts& facts, Json json, std::size_t clip_count,
+              Outcome& outcome) {
+  json["size"] = {facts.size.width, facts.size.height};
+  json["cell"] = {facts.cell.width, facts.cell.height};
+  json["sides"] = facts.sides;
+  for (const DrawnClip& clip : facts.clips) {
+    json["clips"].push_back({{"name", clip.name},
+                             {"file", clip.file},
+                             {"times_s", clip.times_s},
+                             {"lowest_m", clip.lowest_m}});
   }
-  return Json{{"size", {sheet.size.width, sheet.size.height}},
-              {"cell", {sheet.cell.width, sheet.cell.height}},
-              {"sides", options.sides},
-              {"clips", clips}}
-      .dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-OutputFile draw(const Job& job, const Scene& scene, Outcome& outcome) {
-  if (job.overview) return overview_sheet(scene, job.output, {}, outcome.warnings);
-  ContactSheet sheet = contact_sheet(scene, job.output, job.sheet, outcome.warnings);
-  outcome.json = to_json(sheet, job.sheet);
-  if (job.sheet.clips.empty() && scene.clips.size() > 1) {
+  outcome.json = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  if (job.sheet.clips.empty() && clip_count > 1) {
     outcome.lines.push_back(
         fmt::format("drew \"{}\", the first of {} clips; --clip chooses, and --overview shows all",
-                    scene.clips.front().name, scene.clips.size()));
+                    facts.clips.front().name, clip_count));
   }
-  return std::move(sheet.file);
+}
+
+void require_flags_agree(const Job& job) {
+  if (is_video_file(job.output)) {
+    if (job.overview || job.sheet.moments != Moments{}) {
+      fail("a video plays every frame of its clips; leave out --overview and --moments");
+    }
+    return;
+  }
+  try {
+    image_format_for(job.output);
+  } catch (const Error& error) {
+    fail("{}; or .mp4 or .gif for a video", error.what());
+  }
+  if (job.video != VideoOptions{})
+    fail("--turntable and --fps are for video; write an .mp4 or a .gif");
+  if (job.overview && (job.sheet != SheetOptions{} || job.inputs.size() > 1)) {
+    fail("--overview draws one file, and chooses its own clips, sides, moments and look");
+  }
 }
 
 void run(const Job& job, Outcome& outcome) {
-  image_format_for(job.output);
-  if (job.overview && job.sheet != SheetOptions{}) {
-    fail("--overview chooses its own clips, sides, moments and look; leave those flags out");
+  require_flags_agree(job);
+  std::vector<SheetInput> inputs;
+  std::vector<Path> read;
+  std::size_t clip_count = 0;  // Of the first file that has any.
+  for (const std::string& name : job.inputs) {
+    Scene& scene = inputs.emplace_back(name, load_scene(name, job.read, outcome.warnings)).scene;
+    choose_skinning(scene, job.skinning);
+    std::ranges::copy(scene.origin.files, std::back_inserter(read));
+    if (clip_count == 0) clip_count = scene.clips.size();
   }
-  const Scene scene = load_scene(job.input, job.read, outcome.warnings);
-  const OutputFile file = with_context(job.input, [&] { return draw(job, scene, outcome); });
-  outcome.written = save_files({&file, 1}, job.output, scene.origin.files);
+  if (is_video_file(job.output)) {
+    const SheetVideo video =
+        write_sheet_video(inputs, job.output, job.sheet, job.video, outcome.warnings);
+    describe(job, video, {{"frames", video.frames}, {"fps", job.video.fps}}, clip_count, outcome);
+    outcome.written = {job.output};
+  } else if (job.overview) {
+    const OutputFile file = with_context(inputs[0].name, [&] {
+      return overview_sheet(inputs[0].scene, job.output, {}, outcome.warnings);
+    });
+    outcome.written = save_files({&file, 1}, job.output, read);
+  } else {
+    const ContactSheet sheet = contact_sheet(inputs, job.output, job.sheet, outcome.warnings);
+    describe(job, sheet, {}, clip_count, outcome);
+    outcome.written = save_files({&sheet.file, 1}, job.output, read);
+  }
 }
 
 }  // namespace
@@ -56,11 +96,12 @@ void run(const Job& job, Outcome& outcome) {
 Command render_command() {
   const auto job = std::make_shared<Job>();
   SheetOptions& sheet = job->sheet;
-  Command command{"render", "Draw a contact sheet: rows are sides, columns are moments",
+  Command command{"render", "Draw a contact sheet or a video, of one file or several side by side",
                   "ossa render hero.glb --clip walk --sides front,left -o walk.png"};
-  command.argument("FILE", "Character, mesh or motion to draw", into(job->input));
-  command.option("-o,--output", "OUT", "Picture to write: .png, .jpg or .webp", into(job->output),
-                 Option::Count::required);
+  command.argument("FILE", "Characters, meshes or motions to draw", into(job->inputs),
+                   Option::Count::at_least_one);
+  command.option("-o,--output", "OUT", "Picture or video to write: .png, .jpg, .webp, .mp4 or .gif",
+                 into(job->output), Option::Count::required);
   command.option("--clip", "GLOB", "Clips to draw; repeatable (default: the first)",
                  into(sheet.clips), Option::Count::any);
   command.option("--sides", "LIST",
@@ -74,6 +115,14 @@ Command render_command() {
                  parsed(sheet.cell, parse_cell));
   command.flag("--clay", "Draw in one colour, to judge shape", set(sheet.clay, true));
   command.flag("--bones", "Show the skeleton through the skin", set(sheet.bones, true));
+  command.option("--heat", "KIND", "Colour the skin by pinch, stretch or weights:JOINT",
+                 parsed(sheet.heat, parse_heat));
+  add_skinning_flag(command, job->skinning);
+  command.flag("--turntable", "In a video, go once round the subject",
+               set(job->video.turntable, true));
+  command.option(
+      "--fps", "N", "Frames a second of a video (default: 30)",
+      parsed(job->video.fps, [](std::string_view text) { return parse_number(text, 1, 240); }));
   command.flag("--overview", "Draw every clip on one page, as make does", set(job->overview, true));
   add_read_flags(command, job->read);
   command.run = [job](Outcome& outcome) { run(*job, outcome); };

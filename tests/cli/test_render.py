@@ -29,6 +29,8 @@ def test_each_flag_changes_the_picture_and_threads_do_not(ossa):
         return (ossa.folder / "a.png").read_bytes()
 
     flags = [[], ["--clay"], ["--bones"], ["--focus", "leftHand"], ["--focus", "foot_r"]]
+    flags += [["--heat", it] for it in ("pinch", "stretch", "weights:hips", "weights:calf_l")]
+    flags += [["--skinning", "dual"]]
     assert len({picture(*each) for each in flags}) == len(flags)
     assert picture("--threads", "1") == picture("--threads", "3")
 
@@ -38,6 +40,20 @@ def test_motion_alone_and_a_rest_pose_are_drawn(ossa):
     assert len(ossa.json("render", "walk.bvh", "-o", "a.webp", *SMALL)["clips"][0]["times_s"]) == 6
     (rest,) = ossa.json("render", "builtin:mannequin", "-o", "a.jpg", *SMALL)["clips"]
     assert rest["times_s"] == [0]
+
+
+def test_a_file_plays_its_own_clip_of_the_name_or_borrows_one(ossa):
+    ossa("retarget", "builtin:mannequin", "builtin:walk", "--trim", "0:0.3", "-o", "short.glb")
+    (ossa.folder / "prop.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    files = ["builtin:mannequin", "builtin:walk", "short.glb", "prop.obj"]
+    report = ossa.json("render", *files, "-o", "a.png", "--moments", "2", "--sides", "left", *SMALL)
+    borrowed, lent, short, prop = report["clips"]
+    assert [it["file"] for it in report["clips"]] == files
+    assert borrowed["name"] == "walk"
+    assert borrowed["times_s"] == pytest.approx(lent["times_s"], abs=0.04)
+    assert short["times_s"] != pytest.approx(lent["times_s"], abs=0.04)
+    assert prop["name"] == ""
+    assert any("prop.obj is drawn at rest" in it for it in report["warnings"])
 
 
 def test_an_overview_is_written(ossa):
@@ -59,6 +75,9 @@ def test_a_time_past_the_end_is_warned_of(ossa):
         (["--moments", "0"], "--moments"),
         (["--cell", "4096", "--moments", "50"], "smaller --cell"),
         (["--overview", "--clay"], "--overview"),
+        (["--heat", "weights"], "weights:JOINT"),
+        (["--heat", "weights:tail"], '"tail"'),
+        (["--turntable"], ".mp4"),
     ],
 )
 def test_a_bad_request_says_what_would_do(ossa, flags, said):

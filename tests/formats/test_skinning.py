@@ -38,8 +38,11 @@ def test_others_skin_our_files_by_the_rule_that_they_state(ossa, name):
 
 
 @pytest.mark.full
-def test_a_real_blended_fbx_is_skinned_as_ufbx_does(ossa, real_data):
-    path = real_data / "formats" / "dq_skin_ascii.fbx"
+@pytest.mark.parametrize(
+    "name", ["dq_skin_ascii.fbx", "fbx/maya_dual_quaternion_scale_7500_ascii.fbx"]
+)
+def test_a_real_blended_or_scaled_fbx_is_skinned_as_ufbx_does(ossa, real_data, name):
+    path = real_data / "formats" / name
     ossa("convert", path, "-o", "again.fbx")
     ours = ossa_points(ossa, path, None)
     assert agreement(ours, ufbx_points(path)) == 1

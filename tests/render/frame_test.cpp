@@ -205,5 +205,40 @@ TEST(Heat, ASheetHasALegend) {
   EXPECT_EQ(first_hot / page.size.width, page.size.height - 24);
 }
 
+TEST(Frame, ANormalMapTurnsTheSurfaceToOrFromTheSun) {
+  const auto brightness = [](Pixel normal) {
+    Scene scene = poster({normal, normal, normal, normal});
+    scene.materials[0] = matt_material(Vec3(0.5f));
+    scene.materials[0].normal_map.texture = 0;
+    return shoot(scene, {.paint = {.normal_maps = true}}).at(24, 24)[1];
+  };
+  // The sun stands high on the left.
+  EXPECT_GT(brightness({128, 218, 218, 255}), brightness({128, 37, 218, 255}) + 30);
+  EXPECT_GT(brightness({37, 128, 218, 255}), brightness({218, 128, 218, 255}) + 10);
+}
+
+TEST(Film, ACloseUpCentresOnItsPoint) {
+  Warnings warnings;
+  const Actor actor = make_actor(poster(), {}, warnings);
+  const Footage footage = plan_close_up(actor, {}, 0, {0.25f, 0.75f, 0}, 0.2f);
+  const Bitmap picture =
+      film_footage(actor, footage, std::array{viewpoint_named("front")}, {32, 32})[0][0];
+  EXPECT_EQ(std::ranges::count(picture.pixels, green), 32 * 32);
+}
+
+TEST(Film, ASteadyCameraKeepsTheTravelAndLosesTheSway) {
+  Warnings warnings;
+  const Actor actor = make_actor(poster(), {}, warnings);
+  const auto steadied = [&](float step_m) {
+    Footage footage = plan_footage(actor, {}, std::vector(61, 0.0f));
+    for (int i = 0; i <= 60; ++i) footage.moments[i].target = {0.1f * (i % 2), 0, step_m * i};
+    steady_camera(actor, footage, 30);
+    return footage.moments;
+  };
+  const std::vector<Moment> walking = steadied(0.05f), standing = steadied(0);
+  EXPECT_TRUE(near(walking[31].target - walking[30].target, {0, 0, 0.05f}, 0.002f));
+  EXPECT_EQ(standing.front().target, standing[31].target);
+}
+
 }  // namespace
 }  // namespace ossa

@@ -47,6 +47,23 @@ Vec4 color_at(const Spot& spot) {
   return clamp(color, 0.0f, 1.0f);
 }
 
+/// `smooth` as the part's normal map bends it. The map's axes are those of the triangle's own UVs.
+Vec3 bent_normal(const Figure& figure, const Spot& spot, Vec3 smooth, bool front) {
+  const PaintedMap& painted = spot.part.normal;
+  if (painted.uvs.empty()) return smooth;
+  const Vec3* points = &figure.positions[spot.part.first_vertex];
+  const auto [a, b, c] = spot.corners;
+  const Vec3 to_b = reject(points[b] - points[a], smooth),
+             to_c = reject(points[c] - points[a], smooth);
+  const Vec2 ab = painted.uvs[b] - painted.uvs[a], ac = painted.uvs[c] - painted.uvs[a];
+  const float side = (ab.x * ac.y > ab.y * ac.x) == front ? 1 : -1;
+  const Vec3 right = side * unit(to_b * ac.y - to_c * ab.y);
+  const Vec3 up = side * unit(to_b * ac.x - to_c * ab.x);  // V runs down the image.
+  const Vec3 bend = 2.0f * Vec3(texture_at(spot, painted)) - 1.0f;
+  const float strength = spot.part.material.normal_scale;
+  return unit(strength * (bend.x * right + bend.y * up) + bend.z * smooth, smooth);
+}
+
 }  // namespace
 
 Material matt_material(Vec3 color) {
@@ -62,13 +79,15 @@ SurfacePoint surface_at(const Figure& figure, const Ray& ray, const RayHit& hit,
   const Spot spot = spot_of(figure, hit, width);
   const Material& material = spot.part.material;
   const Vec3 face = unit(hit.front ? spot.face : -spot.face, -ray.direction);
-  const Vec3 smooth = unit(spot.blend(&figure.normals[spot.part.first_vertex]), face);
+  Vec3 smooth = unit(spot.blend(&figure.normals[spot.part.first_vertex]), face);
+  if (dot(smooth, face) < 0) smooth = -smooth;
   Vec4 color = color_at(spot);
   if (!figure.heat.empty()) {
     color = {heat_color(spot.blend(&figure.heat[spot.part.first_vertex])), color.a};
   }
   return {.position = ray.at(hit.t),
-          .normal = dot(smooth, face) < 0 ? -smooth : smooth,
+          .normal = bent_normal(figure, spot, smooth, hit.front),
+          .smooth_normal = smooth,
           .face_normal = face,
           .color = color,
           .emissive = material.emissive * Vec3(texture_at(spot, spot.part.emissive)),

@@ -21,6 +21,7 @@ struct FigurePart {
   Shared<Vec4> colors;  ///< One a vertex of the part, or empty.
   PaintedMap base_color;
   PaintedMap emissive;
+  PaintedMap normal;
 };
 
 /// Something to draw, as it stands at one moment, in the world.
@@ -38,9 +39,10 @@ Material matt_material(Vec3 color);
 /// What a ray found on a figure.
 struct SurfacePoint {
   Vec3 position;
-  Vec3 normal;       ///< Smooth, and on the ray's side of the face.
-  Vec3 face_normal;  ///< On the ray's side.
-  Vec4 color;        ///< Alpha is the coverage that the material's mode gives.
+  Vec3 normal;         ///< What the light sees: the smooth one, under any normal map.
+  Vec3 smooth_normal;  ///< On the ray's side of the face.
+  Vec3 face_normal;    ///< On the ray's side.
+  Vec4 color;          ///< Alpha is the coverage that the material's mode gives.
   Vec3 emissive;
   const Material* material = nullptr;
 };

@@ -29,7 +29,8 @@ constexpr float footroom = 0.03f;
 constexpr float headroom = 0.03f;  ///< For the captions.
 constexpr float closest_focus = 0.12f;
 constexpr float widest_focus = 0.2f;
-constexpr float floor_kept_within = 2;  ///< An actor further from the floor is shown without it.
+constexpr float standing_within = 0.4f;  ///< An actor that strays no further is not followed.
+constexpr float floor_kept_within = 2;   ///< An actor further from the floor is shown without it.
 
 /// The axis that the body mostly faces at those times, since a capture may head any way.
 Vec3 usual_facing(const Actor& actor, const CompiledClip& clip, std::span<const float> times_s) {
@@ -102,6 +103,29 @@ void follow(const Actor& actor, const Mat3& stage, std::span<Moment> moments) {
   }
 }
 
+void look_closely(Moment& moment, Vec3 point, float radius_m) {
+  moment.target = point;
+  moment.in_view = {radius_m * axis_x, radius_m * axis_y, radius_m * axis_z};
+}
+
+/// Aims elsewhere, still showing all that the moment must.
+void move_target(Moment& moment, const Mat3& stage, Vec3 target) {
+  for (Vec3& point : moment.in_view) point += (moment.target - target) * stage;
+  moment.target = target;
+}
+
+/// Each point becomes the mean of its neighbours. The window narrows toward the ends, so that even
+/// travel stays as it is.
+std::vector<Vec3> smoothed(std::span<const Vec3> path, int reach) {
+  std::vector<Vec3> means(path.size());
+  for (int i = 0; i < std::ssize(path); ++i) {
+    const int each_way = std::min<int>({reach, i, static_cast<int>(path.size()) - 1 - i});
+    for (const Vec3 point : path.subspan(i - each_way, 2 * each_way + 1)) means[i] += point;
+    means[i] /= 2 * each_way + 1;
+  }
+  return means;
+}
+
 }  // namespace
 
 Viewpoint viewpoint_named(std::string_view name) {
@@ -127,12 +151,48 @@ Footage plan_footage(const Actor& actor, const Clip& clip, std::span<const float
     Moment& moment = footage.moments[i] = {.time_s = times_s[i], .in_view = outline_of(points)};
     moment.lowest_m = std::ranges::min(moment.in_view, {}, [](Vec3 point) { return point.y; }).y;
     if (focus == none) return;
-    const float radius = focus_radius(actor, posed.world, focus);
-    moment.target = posed.world[focus][3];
-    moment.in_view = {radius * axis_x, radius * axis_y, radius * axis_z};
+    look_closely(moment, posed.world[focus][3], focus_radius(actor, posed.world, focus));
   });
-  if (focus == none) follow(actor, stage, footage.moments);
+  footage.is_close_up = focus != none;
+  if (!footage.is_close_up) follow(actor, stage, footage.moments);
   return footage;
+}
+
+Footage plan_close_up(const Actor& actor, const Clip& clip, float time_s, Vec3 point,
+                      float radius_m) {
+  Footage footage = plan_footage(actor, clip, {&time_s, 1});
+  look_closely(footage.moments.front(), point, radius_m);
+  footage.is_close_up = true;
+  return footage;
+}
+
+void steady_camera(const Actor& actor, Footage& footage, float fps) {
+  constexpr float glide_s = 0.4f;  // Each way: about a step.
+  if (footage.is_close_up) return;
+  std::vector<Vec3> path;
+  Bounds ground;
+  for (const Moment& moment : footage.moments) ground.add(path.emplace_back(moment.target));
+  const bool stays = length(ground.size()) < standing_within * actor.size_m;
+  const int reach = std::lround(glide_s * fps);
+  path = smoothed(smoothed(path, reach), reach);
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    move_target(footage.moments[i], footage.stage, stays ? ground.centre() : path[i]);
+  }
+}
+
+void level_cameras(std::span<Footage> reels) {
+  if (reels.size() < 2 || std::ranges::any_of(reels, &Footage::is_close_up)) return;
+  Bounds all;
+  for (const Footage& footage : reels) {
+    for (const Moment& moment : footage.moments) {
+      for (const Vec3 point : moment.in_view) all.add(moment.target + point);
+    }
+  }
+  for (Footage& footage : reels) {
+    for (Moment& moment : footage.moments) {
+      move_target(moment, footage.stage, horizontal(moment.target) + all.centre().y * axis_y);
+    }
+  }
 }
 
 float aspect_for(const Footage& footage, std::span<const Viewpoint> viewpoints) {
@@ -142,24 +202,39 @@ float aspect_for(const Footage& footage, std::span<const Viewpoint> viewpoints) 
   return reach.x / reach.y;
 }
 
-std::vector<std::vector<Bitmap>> film_footage(const Actor& actor, const Footage& footage,
-                                              std::span<const Viewpoint> viewpoints,
-                                              PixelSize size) {
+float camera_range(const Actor& actor, const Footage& footage,
+                   std::span<const Viewpoint> viewpoints, PixelSize size) {
   float range = closest_focus * actor.size_m;
   for_each_point(footage, viewpoints, [&](const Mat3& axes, Vec3 point) {
     range = std::max(range, distance_to_see({.axes = axes, .size = size}, point));
   });
+  return range;
+}
+
+std::vector<Bitmap> film_moment(const Actor& actor, const Footage& footage, const Moment& moment,
+                                std::span<const Viewpoint> viewpoints, PixelSize size,
+                                float range) {
+  PosedActor posed = pose_actor(actor, footage.clip, moment.time_s);
+  const Subject subject{TracedFigure(std::move(posed.body)), TracedFigure(std::move(posed.overlay)),
+                        moment.target, actor.size_m};
+  std::vector<Bitmap> pictures;
+  for (const Viewpoint& viewpoint : viewpoints) {
+    const Mat3 axes = footage.stage * axes_from(viewpoint);
+    pictures.push_back(render_frame(
+        subject, {.position = moment.target + range * axes[2], .axes = axes, .size = size}));
+  }
+  return pictures;
+}
+
+std::vector<std::vector<Bitmap>> film_footage(const Actor& actor, const Footage& footage,
+                                              std::span<const Viewpoint> viewpoints, PixelSize size,
+                                              std::optional<float> range) {
+  const float away = range ? *range : camera_range(actor, footage, viewpoints, size);
   std::vector rows(viewpoints.size(), std::vector<Bitmap>(footage.moments.size()));
   parallel_for(footage.moments.size(), [&](std::size_t column) {
-    const Moment& moment = footage.moments[column];
-    PosedActor posed = pose_actor(actor, footage.clip, moment.time_s);
-    const Subject subject{TracedFigure(std::move(posed.body)),
-                          TracedFigure(std::move(posed.overlay)), moment.target, actor.size_m};
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      const Mat3 axes = footage.stage * axes_from(viewpoints[row]);
-      rows[row][column] = render_frame(
-          subject, {.position = moment.target + range * axes[2], .axes = axes, .size = size});
-    }
+    auto pictures = film_moment(actor, footage, footage.moments[column], viewpoints, size, away);
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      rows[row][column] = std::move(pictures[row]);
   });
   return rows;
 }

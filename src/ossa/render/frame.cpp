@@ -151,7 +151,8 @@ class Tracer {
       const float share = clear * point.color.a;
       sample.light.add(light_on_surface(studio_, point, -ray.direction), share);
       if (share > strongest && !point.material->unlit) {
-        sample.receiver = {point.position, point.normal, point.face_normal, hit->t * spread_};
+        sample.receiver = {point.position, point.smooth_normal, point.face_normal,
+                           hit->t * spread_};
       }
       strongest = std::max(strongest, share);
       clear -= share;

@@ -16,7 +16,7 @@ ImageIndex image_of(const Scene& scene, const TextureUse& use) {
 }
 
 /// How each image will be read, if at all.
-std::vector<std::optional<PixelUse>> image_uses(const Scene& scene, bool clay) {
+std::vector<std::optional<PixelUse>> image_uses(const Scene& scene, const PaintOptions& options) {
   std::vector<std::optional<PixelUse>> uses(scene.images.size());
   const auto note = [&](const TextureUse& use, PixelUse as) {
     const ImageIndex image = image_of(scene, use);
@@ -24,7 +24,8 @@ std::vector<std::optional<PixelUse>> image_uses(const Scene& scene, bool clay) {
   };
   for (const Material& material : scene.materials) {
     if (material.alpha_mode != AlphaMode::opaque) note(material.base_color_map, PixelUse::cutout);
-    if (clay) continue;
+    if (options.clay) continue;
+    if (options.normal_maps) note(material.normal_map, PixelUse::normals);
     note(material.base_color_map, PixelUse::color);
     note(material.emissive_map, PixelUse::color);
   }
@@ -42,7 +43,7 @@ MipLevels load_image(const Image& image, PixelUse use, const PaintOptions& optio
 }
 
 Images load_images(const Scene& scene, const PaintOptions& options, Warnings& warnings) {
-  const auto uses = image_uses(scene, options.clay);
+  const auto uses = image_uses(scene, options);
   Images images(uses.size());
   std::vector<std::string> problems(uses.size());
   parallel_for(uses.size(), [&](std::size_t i) {
@@ -85,7 +86,9 @@ Material as_clay(const Material& material) {
   return clay;
 }
 
-FigurePart look_of(const Scene& scene, const Images& images, const Surface& surface, bool clay) {
+FigurePart look_of(const Scene& scene, const Images& images, const Surface& surface,
+                   const PaintOptions& options) {
+  const bool clay = options.clay;
   FigurePart part;
   if (!clay && !surface.colors.empty()) part.colors = surface.colors.front();
   if (surface.material == none) {
@@ -96,6 +99,8 @@ FigurePart look_of(const Scene& scene, const Images& images, const Surface& surf
   part.material = clay ? as_clay(material) : material;
   part.base_color = paint(scene, images, surface, part.material.base_color_map);
   part.emissive = paint(scene, images, surface, part.material.emissive_map);
+  if (options.normal_maps) part.normal = paint(scene, images, surface, part.material.normal_map);
+  part.normal.map.is_data = true;
   // Without the map that says where it glows, the whole part would.
   if (material.emissive_map.texture != none && part.emissive.uvs.empty()) {
     part.material.emissive = Vec3(0);
@@ -123,7 +128,7 @@ Figure unposed_figure(const Scene& scene, const Skinner& skinner, const PaintOpt
   for (const SkinnedSurface& shown : skinner.surfaces()) {
     const Surface& surface = scene.meshes[scene.nodes[shown.node].mesh].surfaces[shown.surface];
     faceless += surface.topology != Topology::polygons;
-    FigurePart& part = parts.emplace_back(look_of(scene, images, surface, options.clay));
+    FigurePart& part = parts.emplace_back(look_of(scene, images, surface, options));
     part.material.double_sided |= is_mirrored(scene, world, shown.node);
     part.first_triangle = triangles.size();
     const VertexIndex first = part.first_vertex = shown.first_vertex;

@@ -8,7 +8,8 @@ namespace ossa {
 
 struct PaintOptions {
   bool clay = false;  ///< One matt colour. Cut-outs, such as hair and lashes, keep their shape.
-  int max_texture = 1024;  ///< Larger images are scaled down to this many pixels a side.
+  int max_texture = 1024;    ///< Larger images are scaled down to this many pixels a side.
+  bool normal_maps = false;  ///< They take time to decode, and small pictures do not show them.
 };
 
 /// The triangles and looks of a scene's meshes, over the vertices that the skinner gives: a figure

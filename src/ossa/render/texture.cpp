@@ -34,8 +34,9 @@ Vec4 sample_texture(const TextureMap& map, Vec2 uv, float uv_area) {
 
   const PixelSize size = level->size;
   const auto texel = [&](int x, int y) {
-    return to_linear(
-        level->at(wrapped(x, size.width, map.wrap_u), wrapped(y, size.height, map.wrap_v)));
+    const Pixel pixel =
+        level->at(wrapped(x, size.width, map.wrap_u), wrapped(y, size.height, map.wrap_v));
+    return map.is_data ? Vec4(pixel[0], pixel[1], pixel[2], pixel[3]) / 255.0f : to_linear(pixel);
   };
   if (!(std::abs(uv.x) + std::abs(uv.y) < max_coordinate)) return texel(0, 0);
   const Vec2 at = uv * Vec2(size.width, size.height);

@@ -19,6 +19,7 @@ struct TextureMap {
   Wrap wrap_u = Wrap::repeat;
   Wrap wrap_v = Wrap::repeat;
   bool nearest = false;
+  bool is_data = false;  ///< Its bytes are plain numbers, and not sRGB.
 };
 
 /// Linear RGBA around `uv`, averaged over about `uv_area` of the unit square.
