@@ -4,7 +4,9 @@
 
 #include "ossa/base/parallel.h"
 #include "ossa/formats/io.h"
+#include "ossa/formats/npz/npz.h"
 #include "ossa/formats/obj/mtl.h"
+#include "ossa/rig/prediction/prediction.h"
 #include "support/sample_scene.h"
 
 namespace ossa {
@@ -12,9 +14,18 @@ namespace {
 
 Path input;
 
+/// An archive's checksums stop most mutations, so its arrays are also fuzzed alone, as ".npy".
+void write_numpy_seeds() {
+  const std::string archive = encode_request(sample_scene(0), true);
+  const Path seeds = input.parent_path() / "seeds";
+  if (extension_of(input) == ".npz") return write_file(seeds / "request", archive);
+  for (const auto& [name, array] : decode_npz(archive)) write_file(seeds / name, encode_npy(array));
+}
+
 /// Puts what our own writer makes in `seeds` beside the input, and its side files with the input.
 void write_seeds() {
   const std::string extension = extension_of(input);
+  if (extension.starts_with(".np")) return write_numpy_seeds();
   const Path written = Path(input).replace_extension(extension == ".mtl" ? ".obj" : extension);
   std::vector<WriteOptions> variants{{}, {.encoding = Encoding::ascii}};
   if (extension == ".ply") variants.push_back({.encoding = Encoding::big_endian});
@@ -29,13 +40,19 @@ void write_seeds() {
 void parse(std::string_view bytes) {
   const ReadOptions options;
   Warnings warnings;
-  if (extension_of(input) != ".mtl") {
+  const std::string extension = extension_of(input);
+  if (extension == ".npz") {
+    decode_prediction(bytes);
+  } else if (extension == ".npy") {
+    std::uint64_t budget_bytes = max_npz_bytes;
+    decode_npy(bytes, budget_bytes);
+  } else if (extension == ".mtl") {
+    Scene scene;
+    TextureFiles textures{scene, input, options, warnings};
+    read_mtl(bytes, textures, warnings);
+  } else {
     decode_scene(bytes, input, options, warnings);
-    return;
   }
-  Scene scene;
-  TextureFiles textures{scene, input, options, warnings};
-  read_mtl(bytes, textures, warnings);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ from pathlib import Path
 from tools import environment
 from tools.shell import JOBS, ROOT, TaskError, run
 
-FORMATS = ("glb", "gltf", "bvh", "fbx", "obj", "mtl", "ply", "stl")
+FORMATS = ("glb", "gltf", "bvh", "fbx", "obj", "mtl", "ply", "stl", "npy", "npz")
 FOLDER = ROOT / "build-fuzz"
 #: Larger inputs make runs slow and find little more.
 MAX_BYTES = 1 << 16

@@ -5,6 +5,7 @@
 #include "ossa/humanoid/posture.h"
 #include "ossa/model/pose.h"
 #include "ossa/model/skin_points.h"
+#include "ossa/rig/mend/twist_joints.h"
 #include "ossa/rig/weights/finish.h"
 #include "ossa/rig/weights/pieces.h"
 
@@ -38,17 +39,6 @@ WeldedMesh weld_figure(const Scene& scene, std::span<const Mat4> world,
     if (std::ranges::count(triangle, left_out) == 0) kept.triangles.push_back(triangle);
   }
   return kept;
-}
-
-/// A dragon has the limbs of a humanoid, but what suits a person's hips and head does not suit it.
-std::optional<Humanoid> find_upright_body(const Scene& scene) {
-  std::optional<Humanoid> body = find_humanoid(scene).humanoid;
-  if (!body) return body;
-  const Posture posture = posture_of(*body, world_transforms(scene, bind_pose(scene).local));
-  const bool stands = angle_between(posture.up(), axis_y) < radians(45);
-  const auto roles = role_count - std::ranges::count(body->roles.values, none);
-  const bool is_little_else = 2 * roles > std::ssize(joints_of(scene));
-  return posture.is_straight() && (stands || is_little_else) ? body : std::nullopt;
 }
 
 /// A line to each joint from the one above it.
@@ -105,6 +95,16 @@ int count_joints(std::span<const Weights> weights, std::size_t nodes) {
 
 }  // namespace
 
+std::optional<Humanoid> find_upright_body(const Scene& scene) {
+  std::optional<Humanoid> body = find_humanoid(scene).humanoid;
+  if (!body) return body;
+  const Posture posture = posture_of(*body, world_transforms(scene, bind_pose(scene).local));
+  const bool stands = angle_between(posture.up(), axis_y) < radians(45);
+  const auto roles = role_count - std::ranges::count(body->roles.values, none);
+  const bool is_little_else = 2 * roles > std::ssize(joints_of(scene));
+  return posture.is_straight() && (stands || is_little_else) ? body : std::nullopt;
+}
+
 BindReport bind_skin(Scene& scene, const BindOptions& options, Warnings& warnings) {
   const std::vector<NodeIndex> joints = joints_of(scene);
   if (joints.empty())
@@ -135,6 +135,8 @@ BindReport bind_skin(Scene& scene, const BindOptions& options, Warnings& warning
     weights.push_back(v == left_out ? Weights{{joints.front(), 1}} : welded[v]);
   }
   attach_skin(scene, weights);
+  const auto is_driven = [](const Node& it) { return it.drive.kind == Drive::Kind::twist; };
+  if (body && std::ranges::any_of(scene.nodes, is_driven)) spread_twist_weights(scene, *body);
   return report;
 }
 

@@ -43,6 +43,10 @@ BindReport bind_skin(Scene& scene, const BindOptions& options, Warnings& warning
 /// and stores `weights`, which are in the order of `skin_points`.
 void attach_skin(Scene& scene, std::span<const Weights> weights);
 
+/// The scene's humanoid, if it is built like a person. A dragon has the limbs of one, but what
+/// suits a person's hips and head does not suit it.
+std::optional<Humanoid> find_upright_body(const Scene& scene);
+
 /// Every node that the file calls a joint or that a skin binds, parents first.
 std::vector<NodeIndex> joints_of(const Scene& scene);
 
