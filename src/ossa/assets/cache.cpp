@@ -30,11 +30,12 @@ Path user_cache_folder() {
 #endif
 }
 
-std::vector<ZipMember> read_parts(const Path& path) {
-  const std::string archive = read_file(path);
-  std::vector<ZipMember> parts;
-  for (const ZipEntry& entry : list_zip(archive)) parts.push_back({entry.name, unzip(entry)});
-  return parts;
+LoadedAsset read_parts(const Path& path) {
+  LoadedAsset loaded{std::make_shared<const std::string>(read_file(path))};
+  for (const ZipEntry& entry : list_zip(*loaded.archive))
+    loaded.parts[entry.name] = view_stored(entry);
+  if (loaded.parts.empty()) fail("is empty");
+  return loaded;
 }
 
 /// Removes the staged files of fetches that were killed as they wrote. Writing takes under a
@@ -67,7 +68,8 @@ AssetState asset_state(const Asset& asset, const Path& cache) {
   const Path path = asset_path(asset, cache);
   if (std::error_code unseen; !fs::exists(path, unseen)) return AssetState::missing;
   try {
-    return read_parts(path).empty() ? AssetState::damaged : AssetState::present;
+    read_parts(path);
+    return AssetState::present;
   } catch (const Error&) {
     return AssetState::damaged;
   }
@@ -91,7 +93,7 @@ void store_asset(const Asset& asset, std::span<const ZipMember> parts, const Pat
   }
 }
 
-std::vector<ZipMember> load_asset(const Asset& asset, const Path& cache) {
+LoadedAsset load_asset(const Asset& asset, const Path& cache) {
   const Path path = asset_path(asset, cache);
   try {
     return read_parts(path);

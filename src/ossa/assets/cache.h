@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <memory>
+
 #include "ossa/assets/asset.h"
 
 namespace ossa {
@@ -20,9 +23,13 @@ AssetState asset_state(const Asset& asset, const Path& cache);
 std::vector<ZipMember> build_asset(const Asset& asset, std::string_view download);
 void store_asset(const Asset& asset, std::span<const ZipMember> parts, const Path& cache);
 
-/// The parts that `Asset::build` gave. A missing or damaged asset is an Error that names the
-/// command which fetches it.
-std::vector<ZipMember> load_asset(const Asset& asset, const Path& cache);
+struct LoadedAsset {
+  std::shared_ptr<const std::string> archive;
+  std::map<std::string, std::string_view> parts;  ///< As `Asset::build` gave them; in `archive`.
+};
+
+/// A missing or damaged asset is an Error that names the command which fetches it.
+LoadedAsset load_asset(const Asset& asset, const Path& cache);
 
 /// "ossa assets fetch anny".
 std::string fetch_command(const Asset& asset);

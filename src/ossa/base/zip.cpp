@@ -64,6 +64,11 @@ U32 crc_of(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
+void check_content(const ZipEntry& entry, std::string_view bytes) {
+  if (bytes.size() != entry.size) damaged("it is not the size that it claims");
+  if (crc_of(bytes) != entry.crc) damaged("its checksum is wrong");
+}
+
 /// Memory grows with what really comes out, never with what a header claims.
 std::string inflate_all(std::string_view packed, int window, U64 limit) {
   z_stream stream{};
@@ -223,10 +228,14 @@ std::string unzip(const ZipEntry& entry, U64 limit) {
     std::string bytes = entry.method == method_stored
                             ? std::string(entry.packed)
                             : inflate_all(entry.packed, raw_window, entry.size);
-    if (bytes.size() != entry.size) damaged("it is not the size that it claims");
-    if (crc_of(bytes) != entry.crc) damaged("its checksum is wrong");
+    check_content(entry, bytes);
     return bytes;
   });
+}
+
+std::string_view view_stored(const ZipEntry& entry) {
+  with_context(printable(entry.name), [&] { check_content(entry, entry.packed); });
+  return entry.packed;
 }
 
 std::string write_zip(std::span<const ZipMember> members, ZipPacking packing) {

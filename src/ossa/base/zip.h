@@ -28,6 +28,8 @@ std::vector<ZipEntry> list_zip(std::string_view archive);
 const ZipEntry* find_zip_entry(std::span<const ZipEntry> entries, std::string_view name);
 /// The content of a stored or deflated entry, checked against its size and CRC.
 std::string unzip(const ZipEntry& entry, std::uint64_t limit = default_unpack_limit);
+/// The same for a stored entry, without a copy.
+std::string_view view_stored(const ZipEntry& entry);
 
 struct ZipMember {
   std::string name;

@@ -60,7 +60,7 @@ bool fetch_asset(const Asset& asset, const Path& cache, const Path& file) {
   return true;
 }
 
-std::vector<ZipMember> require_asset(const Asset& asset) {
+LoadedAsset require_asset(const Asset& asset) {
   const Path cache = asset_cache_folder();
   try {
     return load_asset(asset, cache);

@@ -17,7 +17,7 @@ bool fetch_asset(const Asset& asset, const Path& cache, const Path& file = {});
 
 /// An asset's parts. If the cache lacks it, a user at a terminal is offered the download, and
 /// anyone else gets an Error that gives the command.
-std::vector<ZipMember> require_asset(const Asset& asset);
+LoadedAsset require_asset(const Asset& asset);
 
 /// Something outside the program that a command needs.
 struct ToolStatus {

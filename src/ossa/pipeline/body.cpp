@@ -2,9 +2,12 @@
 
 #include "ossa/base/parallel.h"
 #include "ossa/body/anny/asset.h"
+#include "ossa/body/anny/inside.h"
+#include "ossa/body/patches.h"
 #include "ossa/humanoid/find.h"
 #include "ossa/pipeline/assets.h"
 #include "ossa/rig/convert/convert.h"
+#include "ossa/rig/sockets.h"
 
 namespace ossa {
 namespace {
@@ -17,34 +20,39 @@ anny::Phenotype choose_phenotype(const anny::Model& model, const BodyOptions& op
   return options.stature_m ? with_stature(model, phenotype, *options.stature_m) : phenotype;
 }
 
-Scene rigged_body(const anny::Model& model, const anny::Identity& identity,
-                  const BodyOptions& options, Warnings& warnings) {
+Humanoid humanoid_in(const Scene& scene) { return complete_humanoid(scene, *scene.declared_roles); }
+
+Scene rigged_body(const anny::Model& model, anny::Identity identity, const BodyOptions& options,
+                  Warnings& warnings) {
+  pull_joints_inside(model, identity, warnings);
   Scene scene = make_character(model, identity, options.faces);
-  if (options.face) add_face_shapes(scene, model);
-  Humanoid body = complete_humanoid(scene, *scene.declared_roles);
-  if (options.skeleton) body = convert_rig(scene, body, *options.skeleton).body;
-  mend(scene, body, options.mend, warnings);
+  if (options.skeleton) convert_rig(scene, humanoid_in(scene), *options.skeleton);
+  add_sockets(scene, humanoid_in(scene));
   return scene;
 }
 
-/// Each morph's body is rigged in full, so that helper joints and sockets move as it needs.
-void add_morphs(BodyReport& body, const anny::Model& model, BodyOptions options,
+/// Each morph's own body is rigged, so that added joints and sockets go where that body has them.
+void add_morphs(BodyReport& body, const anny::Model& model, const BodyOptions& options,
                 Warnings& warnings) {
-  options.face = false;
-  std::vector<Scene> others(options.morphs.size());
-  parallel_for(others.size(), [&](std::size_t i) {
-    Warnings as_for_the_body;
-    const anny::Phenotype phenotype = with_preset(body.recipe.body, *options.morphs[i]);
-    others[i] = rigged_body(model, evaluate(model, phenotype), options, as_for_the_body);
-  });
-  for (std::size_t i = 0; i < others.size(); ++i) {
-    const std::string name(options.morphs[i]->name);
-    const anny::Phenotype phenotype = with_preset(body.recipe.body, *options.morphs[i]);
+  std::vector<std::string> names;
+  for (const anny::Preset* preset : options.morphs) {
+    const anny::Phenotype phenotype = with_preset(body.recipe.body, *preset);
     if (phenotype == body.recipe.body) {
-      warn(warnings, "the morph {} is left out, since the body has that shape already", name);
-    } else if (body.recipe.morphs.emplace(name, phenotype).second) {
-      anny::add_shape_morph(body.scene, name, others[i]);
+      warn(warnings, "the morph {} is left out, since the body has that shape already",
+           preset->name);
+    } else if (body.recipe.morphs.emplace(preset->name, phenotype).second) {
+      names.emplace_back(preset->name);
     }
+  }
+  std::vector<Scene> others(names.size());
+  std::vector<Warnings> said(names.size());
+  parallel_for(names.size(), [&](std::size_t i) {
+    others[i] =
+        rigged_body(model, evaluate(model, body.recipe.morphs.at(names[i])), options, said[i]);
+  });
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    anny::add_shape_morph(body.scene, names[i], others[i]);
+    add_warnings(warnings, "morph " + names[i], said[i]);
   }
 }
 
@@ -57,7 +65,7 @@ anny::Faces faces_for(const Path& output) {
   return holds_quads ? anny::Faces::quads : anny::Faces::triangles;
 }
 
-anny::Model load_anny() { return anny::unpack_model(require_asset(anny::asset())); }
+anny::Model load_anny() { return anny::model_of(require_asset(anny::asset())); }
 
 BodyReport make_body(const anny::Model& model, const BodyOptions& options, Warnings& warnings) {
   const anny::Phenotype phenotype = choose_phenotype(model, options);
@@ -65,6 +73,10 @@ BodyReport make_body(const anny::Model& model, const BodyOptions& options, Warni
   BodyReport body{
       rigged_body(model, identity, options, warnings), {phenotype}, measure(model, identity)};
   add_morphs(body, model, options, warnings);
+  const Humanoid humanoid = humanoid_in(body.scene);
+  assign_patches(body.scene, humanoid);
+  mend(body.scene, humanoid, options.mend, warnings);
+  if (options.face) add_face_shapes(body.scene, model);
   record_recipe(body.scene.meshes.front(), body.recipe);
   return body;
 }

@@ -13,9 +13,14 @@ const Asset& asset() {
       .credit = "ANNY by NAVER Corp., on MakeHuman's data; face shapes by Mika Suominen",
       .package = {&pip_client(), "anny", "0.6.2",
                   "bad70bdc2be0dfa9880d60129c3a1339678f08f493184f637dc2825c3e27b8d2", 47'711'600},
-      .build = [](std::string_view wheel) { return pack_model(read_wheel(wheel)); },
-      .format = 1};
+      .build =
+          [](std::string_view wheel) {
+            return std::vector<ZipMember>{{"model", pack_model(read_wheel(wheel))}};
+          },
+      .format = 2};
   return anny;
 }
+
+Model model_of(const LoadedAsset& loaded) { return unpack_model(loaded.parts.begin()->second); }
 
 }  // namespace ossa::anny

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "ossa/assets/asset.h"
+#include "ossa/assets/cache.h"
+#include "ossa/body/anny/model.h"
 
 namespace ossa::anny {
 
-/// Its parts are those of `pack_model`.
 const Asset& asset();
+Model model_of(const LoadedAsset& loaded);
 
 }  // namespace ossa::anny

@@ -9,8 +9,9 @@
 namespace ossa::anny {
 namespace {
 
-/// Y along the bone, rolled as in Blender, whose Z is up.
+/// Y along the bone, rolled as in Blender, whose Z is up. A bone of no length has the world's.
 Quat bone_axes(Vec3 along, float roll_rad) {
+  if (along == Vec3(0)) return {};
   const Quat from_blender = turn_about(axis_x, -pi / 2);
   return turn_between(from_blender * axis_y, along) * from_blender * turn_about(axis_y, roll_rad);
 }
@@ -59,17 +60,6 @@ RoleMap roles_of(const Scene& scene) {
   return roles;
 }
 
-/// The four heaviest weights. Each is first lessened by the fifth, so that a joint has faded to
-/// nothing where it drops out, and leaves no crease.
-Weights four_of(Weights weights) {
-  if (weights.size() > usual_influences && weights[usual_influences].weight < weights[0].weight) {
-    const float fifth = weights[usual_influences].weight;
-    for (JointWeight& it : weights) it.weight -= fifth;
-  }
-  keep_heaviest(weights);
-  return weights;
-}
-
 std::vector<Vec3> point_normals(std::span<const Quad> quads, std::span<const Vec3> points) {
   std::vector<Vec3> normals(points.size());
   for (const auto& [p, uvs] : quads) {
@@ -109,7 +99,7 @@ Surface make_surface(const Model& model, const Identity& identity,
     normals.push_back(normal_at[point]);
     uvs.push_back(model.uvs[uv]);
     sources.push_back(point);
-    for (const auto [bone, weight] : four_of(model.weights[point])) {
+    for (const auto [bone, weight] : model.weights[point]) {
       influences.push_back({static_cast<std::uint32_t>(bone), weight});
     }
     first.push_back(influences.size());
@@ -126,14 +116,13 @@ Surface make_surface(const Model& model, const Identity& identity,
           .influences = {std::move(first), std::move(influences)}};
 }
 
-/// Cuts each quad along its shorter diagonal on the base mesh, so that all bodies share triangles.
 void cut_quads(Surface& surface, const Model& model) {
   std::vector<VertexIndex> corners;
   for (std::size_t first = 0; first < surface.corners.size(); first += 4) {
-    const auto corner = [&](int c) { return surface.corners[first + c % 4]; };
-    const auto point = [&](int c) { return model.points[surface.source_vertices[corner(c)]]; };
-    const int start = distance(point(0), point(2)) <= distance(point(1), point(3)) ? 0 : 1;
-    for (const int c : {0, 1, 2, 0, 2, 3}) corners.push_back(corner(start + c));
+    const auto point = [&](int c) { return surface.source_vertices[surface.corners[first + c]]; };
+    for (const Triangle& half : halves_of(model, {point(0), point(1), point(2), point(3)})) {
+      for (const VertexIndex c : half) corners.push_back(surface.corners[first + c]);
+    }
   }
   surface.corners = std::move(corners);
   surface.face_sizes = {};

@@ -14,7 +14,7 @@ enum class Faces { triangles, quads };
 /// first nodes are the model's bones.
 Scene make_character(const Model& model, const Identity& identity, Faces faces = Faces::triangles);
 
-/// Adds the ARKit shapes, as expression morphs, to a scene from `make_character`.
+/// Adds the ARKit shapes, as expression morphs, to the mesh that `make_character` made.
 void add_face_shapes(Scene& scene, const Model& model);
 
 /// Adds a shape morph that turns `scene` into `other`: the same mesh and joints with other

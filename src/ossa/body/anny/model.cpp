@@ -92,21 +92,27 @@ std::vector<VertexIndex> points_of(std::span<const Quad> quads) {
   return points;
 }
 
+std::array<Triangle, 2> halves_of(const Model& model, const std::array<VertexIndex, 4>& quad) {
+  const auto diagonal = [&](int c) {
+    return distance(model.points[quad[c]], model.points[quad[c + 2]]);
+  };
+  if (diagonal(0) <= diagonal(1)) return {{{0, 1, 2}, {0, 2, 3}}};
+  return {{{1, 2, 3}, {1, 3, 0}}};
+}
+
 Vec3 mean_of(std::span<const Vec3> points, std::span<const VertexIndex> chosen) {
   Vec3 sum;
   for (const VertexIndex point : chosen) sum += points[point];
   return sum / static_cast<float>(chosen.size());
 }
 
-std::vector<ZipMember> pack_model(const Model& model) {
-  std::vector<ZipMember> parts{{"model"}};
-  put(parts.front().bytes, model);
-  return parts;
+std::string pack_model(const Model& model) {
+  std::string bytes;
+  put(bytes, model);
+  return bytes;
 }
 
-Model unpack_model(std::span<const ZipMember> parts) {
-  require_intact(!parts.empty());
-  std::string_view bytes = parts.front().bytes;
+Model unpack_model(std::string_view bytes) {
   Model model;
   take(bytes, model);
   require_intact(bytes.empty());

@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "ossa/base/zip.h"
 #include "ossa/body/anny/phenotype.h"
 #include "ossa/model/weights.h"
 
@@ -74,7 +73,7 @@ struct Model {
   std::vector<Group> groups;
   std::uint32_t skin_points = 0;  ///< The points of the group "body" come first; this many.
   std::vector<Bone> bones;        ///< Parents first.
-  std::vector<Weights> weights;   ///< Of each point, by position in `bones`.
+  std::vector<Weights> weights;   ///< Of each point: four at most, heaviest first.
 
   /// Many targets repeat, wholly or in part. Each block and each target is kept once.
   std::vector<Block> blocks;
@@ -96,10 +95,13 @@ std::span<const Quad> quads_of(const Model& model, std::string_view group);
 int bone_named(const Model& model, std::string_view name);
 /// Ascending, each once.
 std::vector<VertexIndex> points_of(std::span<const Quad> quads);
+/// A quad's triangles, as its corners' numbers. It is cut along its shorter diagonal on the base
+/// mesh, so that all bodies share their triangles.
+std::array<Triangle, 2> halves_of(const Model& model, const std::array<VertexIndex, 4>& quad);
 Vec3 mean_of(std::span<const Vec3> points, std::span<const VertexIndex> chosen);
 
 /// The model as the cache keeps it, in this machine's byte order, and back.
-std::vector<ZipMember> pack_model(const Model& model);
-Model unpack_model(std::span<const ZipMember> parts);
+std::string pack_model(const Model& model);
+Model unpack_model(std::string_view bytes);
 
 }  // namespace ossa::anny

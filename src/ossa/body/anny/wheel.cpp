@@ -1,6 +1,7 @@
 #include "ossa/body/anny/wheel.h"
 
 #include "ossa/base/text.h"
+#include "ossa/body/anny/influences.h"
 #include "ossa/body/anny/paint.h"
 #include "ossa/media/codec.h"
 
@@ -51,6 +52,7 @@ Model read_wheel(std::string_view bytes) {
   Model model;
   read_base_mesh(wheel, model);
   read_rig(wheel, model);
+  limit_influences(model);
   read_targets(wheel, model);
   const SkinMasks masks{read_mask(wheel, "lips"), read_mask(wheel, "inside-mouth"),
                         read_mask(wheel, "fingernails")};

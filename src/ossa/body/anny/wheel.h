@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ossa/base/error.h"
+#include "ossa/base/zip.h"
 #include "ossa/body/anny/model.h"
 
 namespace ossa::anny {

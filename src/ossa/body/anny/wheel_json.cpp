@@ -68,7 +68,6 @@ void add_skin(const Json& weights, const Heirs& heirs, Model& model) {
       add_weight(model.weights[checked_index(pair.at(0), model.points.size())], heir, pair.at(1));
     }
   }
-  for (Weights& all : model.weights) keep_heaviest(all, all.size());
 }
 
 }  // namespace
@@ -77,6 +76,9 @@ void read_rig(const Wheel& wheel, Model& model) {
   Heirs heirs;
   with_json(wheel, "mpfb2/rigs/standard/rig.default.json",
             [&](const Json& rig) { add_bones(rig, "", false, heirs, model); });
+  // MakeHuman's root starts on the skin of the back. ANNY moves it to its tail, in the pelvis.
+  Bone& root = model.bones[bone_named(model, "root")];
+  root.head = root.tail;
   with_json(wheel, "mpfb2/rigs/standard/weights.default.json",
             [&](const Json& file) { add_skin(file.at("weights"), heirs, model); });
 }
