@@ -7,10 +7,12 @@ import shutil
 import sys
 from pathlib import Path
 
-from tools.shell import CACHE, PREFIX, ROOT, run
+from tools.shell import BUILD, CACHE, PREFIX, ROOT, run
 
 CHANNEL = "conda-forge"
 PACKAGES = ROOT / "tools" / "packages"
+#: Holds the Python package `anny` and PyTorch, apart from the toolchain.
+ANNY_PREFIX = CACHE / "anny"
 
 
 def read_specs(path: Path) -> set[str]:
@@ -22,25 +24,29 @@ def write_specs(path: Path, specs: set[str]) -> None:
     path.write_text("".join(f"{spec}\n" for spec in sorted(specs)))
 
 
-def install_with_rattler(specs: list[str]) -> None:
+def python_in(prefix: Path) -> Path:
+    return prefix / ("python.exe" if os.name == "nt" else "bin/python")
+
+
+def install_with_rattler(specs: list[str], prefix: Path) -> None:
     """For machines with no conda: PyPI's py-rattler solves and links the same packages."""
     home = CACHE / "rattler"
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     run(sys.executable, "-m", "venv", home)
     run(python, "-m", "pip", "install", "--quiet", "py-rattler==0.30.*")
-    run(python, ROOT / "tools" / "rattler_install.py", CHANNEL, PREFIX, *specs)
+    run(python, ROOT / "tools" / "rattler_install.py", CHANNEL, prefix, *specs)
 
 
-def install(specs: list[str]) -> None:
+def install(specs: list[str], prefix: Path = PREFIX) -> None:
     manager = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    print(f"Installing {len(specs)} {CHANNEL} packages in {PREFIX}", file=sys.stderr, flush=True)
+    print(f"Installing {len(specs)} {CHANNEL} packages in {prefix}", file=sys.stderr, flush=True)
     CACHE.mkdir(parents=True, exist_ok=True)
     if manager is None:
-        install_with_rattler(specs)
+        install_with_rattler(specs, prefix)
         return
-    verb = "install" if (PREFIX / "conda-meta").is_dir() else "create"
+    verb = "install" if (prefix / "conda-meta").is_dir() else "create"
     options = ["--yes", "--quiet", "--override-channels", "--channel", CHANNEL]
-    run(manager, verb, *options, "--prefix", PREFIX, *specs)
+    run(manager, verb, *options, "--prefix", prefix, *specs)
 
 
 def ensure(*groups: str) -> None:
@@ -75,3 +81,25 @@ def ensure_dev_tools() -> None:
     if not link.exists():
         link.unlink(missing_ok=True)
         link.symlink_to(home / "node_modules", target_is_directory=True)
+
+
+def ensure_anny() -> None:
+    """The `anny` package, which bodies are compared with. It takes over a gigabyte."""
+    conda, pypi = (read_specs(PACKAGES / "anny" / name) for name in ("conda.txt", "pypi.txt"))
+    record = ANNY_PREFIX / "ossa-packages.txt"
+    if conda | pypi != read_specs(record):
+        install(sorted(conda), ANNY_PREFIX)
+        # Its own dependencies would bring CUDA.
+        options = ["-q", "--no-deps", "--root-user-action=ignore"]
+        run(python_in(ANNY_PREFIX), "-m", "pip", "install", *options, *sorted(pypi))
+        write_specs(record, conda | pypi)
+
+
+def anny_variables() -> dict[str, str]:
+    """Installs ANNY for Python and for Ossa, and tells the tests and benchmarks where it is."""
+    ensure_anny()
+    run(BUILD / "bin" / "ossa", "assets", "fetch", "anny")
+    return {
+        "OSSA_ANNY_PYTHON": str(python_in(ANNY_PREFIX)),
+        "ANNY_CACHE_DIR": str(ANNY_PREFIX / "cache"),
+    }

@@ -51,8 +51,10 @@ def test(arguments: argparse.Namespace) -> None:
     environment.ensure_dev_tools()
     compile_targets("dev")
     run("ctest", "--preset", "dev", "--parallel", str(JOBS))
-    run("python", "-m", "pytest", *(["-m", "full or not full"] if arguments.full else []))
-    if arguments.full:
+    if not arguments.full:
+        run("python", "-m", "pytest")
+    else:
+        run("python", "-m", "pytest", "-m", "full or not full", env=environment.anny_variables())
         run("cmake", "--preset", "sanitize", "--log-level=WARNING")
         run("cmake", "--build", "--preset", "sanitize", "--parallel", str(JOBS))
         run("ctest", "--preset", "sanitize", "--parallel", str(JOBS))
@@ -72,7 +74,9 @@ def check_style(arguments: argparse.Namespace) -> None:
 def bench(arguments: argparse.Namespace) -> None:
     environment.ensure_dev_tools()
     compile_targets("dev", "all", "ossa_bench")
-    run("python", "-m", "bench", *arguments.names)
+    with_anny = not arguments.names or "body" in arguments.names
+    variables = environment.anny_variables() if with_anny else {}
+    run("python", "-m", "bench", *arguments.names, env=variables)
 
 
 def run_tool(arguments: argparse.Namespace) -> None:
