@@ -1,6 +1,7 @@
 #include "ossa/rig/weights/bind.h"
 
 #include "ossa/base/parallel.h"
+#include "ossa/geometry/topology.h"
 #include "ossa/geometry/weld.h"
 #include "ossa/humanoid/find.h"
 #include "ossa/humanoid/proportions.h"
@@ -184,6 +185,22 @@ TEST(BindSkin, SkirtsShareThighsAndHairFollowsTheHead) {
   EXPECT_GT(bound.weight_below({0.09f, 0.6f, 0.2f}, "thigh_r"), 0.15f);
   EXPECT_EQ(bound.weight_below({0.03f, 0.6f, 0}, "thigh_r"), 0) << "the leg under it";
   EXPECT_THAT(bound.last(hair), testing::Each(Weights{{find_node(scene, "head"), 1}}));
+}
+
+TEST(BindSkin, AnOuterSkinIsNoHair) {
+  // Much of this figure's area is its head, and all of it lies over an inner surface.
+  Scene scene = walker();
+  Tubes outer{.triangles = scene_triangles(scene)};
+  for (const SkinPoint& point : points_of(scene)) outer.positions.push_back(point.position);
+  const std::vector<Vec3> normals = vertex_normals(outer.positions, outer.triangles);
+  for (std::size_t v = 0; v < normals.size(); ++v) {
+    outer.positions[v] += normals[v] * (outer.positions[v].y > 1.66f ? 0.3f : 0.003f);
+  }
+  add_mesh(scene, outer);
+  const NodeIndex head = find_node(scene, "head");
+  const Bound bound(scene);
+  const auto on_head = [&](const Weights& it) { return heaviest_joint(it) == head; };
+  EXPECT_LT(std::ranges::count_if(bound.last(outer), on_head), normals.size() / 2);
 }
 
 TEST(BindSkin, OnlyBonesOfTheBodyTakeItsSkin) {

@@ -26,7 +26,8 @@ Duty by_name(const Node& node, bool is_leaf) {
     return Duty::nothing;
   }
   // A "tip" is as often the last bone of an ear or a tail.
-  if (is_leaf && hint.aside == Aside::marker && !mentions(node, {"tip"})) return Duty::marker;
+  const bool is_end = hint.aside == Aside::marker || lower_case(node.name).ends_with("_end");
+  if (is_leaf && is_end && !mentions(node, {"tip"})) return Duty::marker;
   if (hint.is(search::Part::eye)) return Duty::eye;
   if (mentions(node, {"tongue", "eyelid"})) return Duty::nothing;
   return is_leaf ? Duty::body_or_marker : Duty::body;

@@ -45,6 +45,18 @@ Mirror pair_bones(std::span<const Bone> bones, Vec3 point, Vec3 normal, float to
   return mirror;
 }
 
+/// Moves the plane to the median of the twins' middles, which one stray fingertip does not shift.
+void centre_mirror(std::span<const Bone> bones, Mirror& mirror) {
+  std::vector<float> offsets;
+  for (std::size_t b = 0; b < bones.size(); ++b) {
+    if (mirror.twins[b] == none) continue;
+    const Vec3 sum = bones[b].segments[0].from + bones[mirror.twins[b]].segments[0].from;
+    offsets.push_back(dot(sum, mirror.normal) / 2);
+  }
+  std::ranges::sort(offsets);
+  mirror.point = offsets[offsets.size() / 2] * mirror.normal;
+}
+
 /// Of the coordinate planes through the middle of the skeleton, the one that pairs most bones.
 Mirror find_mirror(std::span<const Bone> bones, float size) {
   Bounds bounds;
@@ -56,6 +68,7 @@ Mirror find_mirror(std::span<const Bone> bones, float size) {
     Mirror mirror = pair_bones(bones, bounds.centre(), normal, joint_tolerance * size);
     if (mirror.pairs > best.pairs) best = std::move(mirror);
   }
+  if (best.pairs > 0) centre_mirror(bones, best);
   return best;
 }
 

@@ -66,14 +66,19 @@ BoneIndex eye_within(const Context& context, const Bounds& bounds, float width) 
   return none;
 }
 
-/// Hair and hats start well up the head, and lie over whatever else they reach. A hooded coat does
-/// too, but it is large and mostly elsewhere.
+/// Hair and hats start well up the head, and lie over whatever else they reach. So does a hooded
+/// coat or a whole outer skin, but that is large and mostly elsewhere, or has sleeves.
 bool hangs_from_head(const Context& context, const Piece& piece, BoneIndex head) {
   const Segment& skull = context.bones[head].segments[0];
   const auto is_high = [&](VertexIndex v) {
     return context.sources[v].bone == head && skull.share_at(context.mesh.positions[v]) > 0.25f;
   };
   if (std::ranges::none_of(piece.vertices, is_high)) return false;
+  const auto is_far_down_a_limb = [&](const Source& it) {
+    const Role role = on(Side::left, context.bones[it.bone].role.value_or(Role::hips));
+    return role >= Role::left_lower_arm && role != Role::left_upper_leg;
+  };
+  if (context.share(piece, is_far_down_a_limb) > 0.02f) return false;
   const float on_head = context.share(piece, [&](const Source& it) { return it.bone == head; });
   const float bare_elsewhere =
       context.share(piece, [&](const Source& it) { return it.bone != head && it.is_bare; });

@@ -20,6 +20,9 @@ constexpr float doubtful_heat = 0.05f;
 /// The thickest cloth, over its distance from the bone.
 constexpr float lining_depth = 0.3f;
 
+/// A skirt has the far leg well behind it: the cosine to its inward normal is above this.
+constexpr float squarely = 0.6f;
+
 /// What lies along the line from a vertex to a bone.
 struct Sight {
   float facing = 0;          ///< Its cosine with the normal; above zero it sets out through air.
@@ -152,7 +155,7 @@ class Survey {
     if (bones_[source.bone].other_leg == none) return;
     const Claim other = territories_.claim(bones_[source.bone].other_leg, mesh_.positions[v]);
     const Ray ray = ray_to(v, other);
-    if (dot(normals_[v], unit(ray.direction)) > -0.2f) return;
+    if (dot(normals_[v], unit(ray.direction)) > -squarely) return;
     const auto is_wall = [&](const RayHit& it) {
       const bool leaves_lining =
           it.front == is_inside_out(v) && it.t * other.distance < lining_depth * source.distance;

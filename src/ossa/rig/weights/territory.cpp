@@ -61,7 +61,7 @@ void Territories::add_cut(BoneIndex b) {
   if (before.to != bone.segments[0].from) return;
   const Vec3 in = unit(before.to - before.from);
   const Vec3 out = unit(bone.segments[0].to - before.to);
-  if (!bone.role && dot(in, out) < sharpest_cut) return;
+  if ((!bone.role || bone.is_appendage) && dot(in, out) < sharpest_cut) return;
   rules_[bone.parent].next = b;
   rules_[b].cut = unit(in + out);
 }
