@@ -182,5 +182,25 @@ TEST(Predictor, CommandsAreSplitWithoutAShell) {
   EXPECT_THAT(error_of([] { split_command(" "); }), HasSubstr("empty"));
 }
 
+#ifndef _WIN32
+
+TEST(Predictor, IsGivenBothPaths) {
+  EXPECT_EQ(run_predictor("cp", "bytes", 60), "bytes");
+  EXPECT_EQ(run_predictor("dd of={output} if={input}", "bytes", 60), "bytes");
+}
+
+TEST(Predictor, FailuresSayWhatHappened) {
+  const auto failure = [](std::string_view command, float time_limit_s = 60) {
+    return error_of([&] { run_predictor(command, "", time_limit_s); });
+  };
+  EXPECT_THAT(failure("sh -c 'echo trace >&2; echo no GPU >&2; exit 3'"),
+              HasSubstr("code 3, saying \"no GPU\""));
+  EXPECT_THAT(failure("true"), HasSubstr("wrote nothing"));
+  EXPECT_THAT(failure("sh -c 'exec sleep 60'", 0.05f), HasSubstr("--predictor-timeout"));
+  EXPECT_THAT(failure("ossa-no-such-program"), HasSubstr("cannot start"));
+}
+
+#endif
+
 }  // namespace
 }  // namespace ossa
