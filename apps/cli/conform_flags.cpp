@@ -39,6 +39,25 @@ void add_game_ready_flags(Command& command, GameReadyOptions& options) {
                  parsed(options.lods, parse_lods));
 }
 
+void add_like_flag(Command& command, std::string& model) {
+  command.option("--like", "RIGGED", "Fit the skeleton of this rigged file, and take its clips",
+                 into(model));
+}
+
+void describe(const LikeReport& report, Outcome& outcome) {
+  std::ranges::copy(report.failures, std::back_inserter(outcome.failures));
+  const LikeFit& fit = report.fit;
+  outcome.lines.push_back(fmt::format("skeleton fitted by likeness, {:.0f}% sure, with {} clips",
+                                      100 * fit.confidence, report.clips));
+  set_member(outcome, "like",
+             {{"confidence", fit.confidence},
+              {"gap", fit.gap},
+              {"strain", fit.strain},
+              {"outside", fit.outside},
+              {"hanging", fit.hanging},
+              {"clips", report.clips}});
+}
+
 void describe(const ConformReport& report, Outcome& outcome) {
   if (report.scale != 1) {
     outcome.lines.push_back(

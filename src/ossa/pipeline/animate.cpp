@@ -4,6 +4,8 @@
 #include "ossa/base/progress.h"
 #include "ossa/base/text.h"
 #include "ossa/formats/io.h"
+#include "ossa/humanoid/find.h"
+#include "ossa/motion/creature/retarget_creature.h"
 #include "ossa/motion/travel.h"
 #include "ossa/pipeline/clip_names.h"
 #include "ossa/pipeline/clip_settings.h"
@@ -72,25 +74,14 @@ class Animator {
   }
 
   AnimateReport run(std::vector<Source> sources) && {
-    Humanoid body = require_humanoid(scene_, options_.map);
-    const NodeIndex root = wants_root() ? ensure_root_joint(scene_, body) : none;
-    if (const std::size_t freed = release_skin_from_root(scene_, body)) {
-      warn(warnings_,
-           "{}: {} vertices were partly bound to a joint above the hips, which would leave them "
-           "behind; that weight now goes to their other joints",
-           label_of(scene_), freed);
-    }
-
-    const Character character(
-        with_context(label_of(scene_), [&] { return measure_rig(scene_, body); }), root);
-
+    measure_character();
     // Only now, since a rig without skin is measured by its clips.
     if (options_.drop_clips) scene_.clips.clear();
 
     Progress progress("Retargeting", sources.size() * steps_per_source);
     parallel_for(sources.size(), [&](std::size_t i) {
       try {
-        work_on(sources[i], character, progress);
+        work_on(sources[i], progress);
       } catch (const Error& error) {
         if (!sources[i].is_optional) throw;
         sources[i].failure = error.what();
@@ -102,6 +93,53 @@ class Animator {
 
  private:
   static constexpr std::size_t steps_per_source = 1000;
+
+  /// Makes one clip of a motion file that has been measured.
+  using Mover = std::function<Clip(const Clip&, const RetargetOptions&, RetargetReport&)>;
+
+  /// A rig that is no humanoid is a creature, unless a map says otherwise.
+  void measure_character() {
+    std::optional<Humanoid> found;
+    if (options_.map.empty()) found = find_humanoid(scene_).humanoid;
+    if (!found && options_.map.empty() && options_.source_map.empty() && !scene_.skins.empty()) {
+      creature_ = with_context(label_of(scene_),
+                               [&] { return measure_creature(scene_, bind_pose(scene_).local); });
+      return;
+    }
+    Humanoid body = found ? *std::move(found) : require_humanoid(scene_, options_.map);
+    const NodeIndex root = wants_root() ? ensure_root_joint(scene_, body) : none;
+    if (const std::size_t freed = release_skin_from_root(scene_, body)) {
+      warn(warnings_,
+           "{}: {} vertices were partly bound to a joint above the hips, which would leave them "
+           "behind; that weight now goes to their other joints",
+           label_of(scene_), freed);
+    }
+    character_.emplace(with_context(label_of(scene_), [&] { return measure_rig(scene_, body); }),
+                       root);
+  }
+
+  Mover humanoid_mover(const Scene& motion, const std::string& name) const {
+    Humanoid body = require_humanoid(motion, options_.source_map);
+    const auto rig = std::make_shared<Rig>(
+        with_context(name, [&] { return measure_rig(motion, std::move(body)); }));
+    return [this, rig, performer = Performer(*rig)](
+               const Clip& clip, const RetargetOptions& options, RetargetReport& report) {
+      return retarget(performer, clip, *character_, options, report);
+    };
+  }
+
+  Mover creature_mover(const Scene& motion, const std::string& name) const {
+    // A human's motion needs a human, so what the user must hear is why the character is none.
+    if (find_humanoid(motion).humanoid) require_humanoid(scene_, {});
+    const auto source = std::make_shared<Creature>(
+        with_context(name, [&] { return measure_creature(motion, bind_pose(motion).local); }));
+    CreatureMatch match = with_context(fmt::format("{} onto {}", name, label_of(scene_)),
+                                       [&] { return match_creatures(*source, *creature_); });
+    return [this, source, match = std::move(match)](
+               const Clip& clip, const RetargetOptions& options, RetargetReport& report) {
+      return retarget_creature(*source, clip, *creature_, match, options, report);
+    };
+  }
 
   bool wants_root() const {
     const auto on_root = [](const ClipRule& rule) {
@@ -116,7 +154,7 @@ class Animator {
     return options_.clip_globs.empty() || std::ranges::any_of(options_.clip_globs, matches);
   }
 
-  void work_on(Source& source, const Character& character, Progress& progress) const {
+  void work_on(Source& source, Progress& progress) const {
     Scene motion = source.load(source.warnings);
     source.files = motion.origin.files;
     tidy_takes(motion.clips, to_string(to_path(source.name).stem()));
@@ -136,12 +174,9 @@ class Animator {
     }
 
     // A capture of the face alone needs no body.
-    std::optional<Rig> rig;
-    std::optional<Performer> performer;
+    Mover move;
     if (moves_body && !source.tasks.empty()) {
-      Humanoid body = require_humanoid(motion, options_.source_map);
-      rig = with_context(source.name, [&] { return measure_rig(motion, std::move(body)); });
-      performer.emplace(*rig);
+      move = creature_ ? creature_mover(motion, source.name) : humanoid_mover(motion, source.name);
     }
     parallel_for(source.tasks.size(), [&](std::size_t i) {
       Task& task = source.tasks[i];
@@ -149,7 +184,7 @@ class Animator {
       try {
         task.clip = clip.channels.empty()
                         ? retarget_morphs(motion, clip, scene_, task.order.options, task.report)
-                        : retarget(*performer, clip, character, task.order.options, task.report);
+                        : move(clip, task.order.options, task.report);
       } catch (const Error& error) {
         task.failure = fmt::format("{}: clip \"{}\": {}", source.name, clip.name, error.what());
       }
@@ -221,6 +256,9 @@ class Animator {
   const AnimateOptions& options_;
   Warnings& warnings_;
   std::vector<ClipRule> rules_;
+  // One of the two.
+  std::optional<Character> character_;
+  std::optional<Creature> creature_;
 };
 
 }  // namespace

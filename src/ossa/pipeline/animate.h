@@ -32,7 +32,8 @@ struct AnimateReport {
 };
 
 /// Retargets the clips of each motion, which is a file, a folder or a `builtin:` name, onto the
-/// character, in parallel. It is an Error if a named file is bad, or if no clip at all is made.
+/// character, in parallel. Both are humanoids, or creatures whose chains match. It is an Error if a
+/// named file is bad, or if no clip at all is made.
 AnimateReport animate(Scene& character, std::span<const std::string> motions,
                       const AnimateOptions& options, const ReadOptions& read, Warnings& warnings);
 
