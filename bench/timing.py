@@ -37,8 +37,10 @@ def wait_for(process: subprocess.Popen[bytes]) -> float | None:
     return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def run(command: Command, variables: Mapping[str, str] | None = None) -> Run:
-    """One whole process, by the wall clock."""
+def run(
+    command: Command, variables: Mapping[str, str] | None = None, codes: Sequence[int] = (0,)
+) -> Run:
+    """One whole process, by the wall clock. It must end with one of `codes`."""
     name = Path(command[0]).name
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
@@ -50,7 +52,7 @@ def run(command: Command, variables: Mapping[str, str] | None = None) -> Run:
         seconds = time.perf_counter() - start
         output.seek(0)
         errors.seek(0)
-        if process.returncode:
+        if process.returncode not in codes:
             said = (errors.read() or output.read()).decode(errors="replace").strip()
             raise BenchError(f"{name} ended with code {process.returncode}: {said[-1000:]}")
         return Run(seconds, output.read().decode(errors="replace"), peak_mib)

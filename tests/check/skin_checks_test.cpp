@@ -140,7 +140,7 @@ TEST(Limits, AreReadFromToml) {
   const CheckLimits limits =
       parse_limits("version = 1\npinch = 40\n[roll]\nwarn = 10\nfail = 20\n");
   EXPECT_EQ(limits.pinch.judge(39), Status::warn);
-  EXPECT_EQ(limits.pinch.judge(29), Status::pass);
+  EXPECT_EQ(limits.pinch.judge(35), Status::pass);
   EXPECT_EQ(limits.roll.judge(21), Status::fail);
   EXPECT_THAT(error_of([] { parse_limits("\npinh = 3"); }), HasSubstr("line 2: \"pinh\""));
   EXPECT_THAT(error_of([] { parse_limits("[pinch]\nwarn = 50"); }), HasSubstr("lower warn"));

@@ -36,4 +36,17 @@ std::string decode_base64(std::string_view text) {
   return bytes;
 }
 
+std::string encode_base64(std::string_view bytes) {
+  std::string text;
+  text.reserve(bytes.size() / 3 * 4 + 4);
+  std::uint32_t pending = 0;
+  int bits = 0;
+  for (const unsigned char c : bytes) {
+    pending = pending << 8 | c;
+    for (bits += 8; bits >= 6; bits -= 6) text += base64_digits[pending >> (bits - 6) & 63];
+  }
+  if (bits > 0) text += base64_digits[pending << (6 - bits) & 63];
+  return text.append((4 - text.size() % 4) % 4, '=');
+}
+
 }  // namespace ossa

@@ -18,8 +18,10 @@ struct Entry {
 };
 
 constexpr Entry entries[] = {
-    {"weights", check_weights},   {"seams", check_seams},          {"reach", check_reach},
-    {"symmetry", check_symmetry}, {"edges", nullptr, watch_edges}, {"pinch", nullptr, watch_pinch},
+    {"skeleton", check_skeleton},  {"rest_pose", check_rest_pose},  {"inside", check_inside},
+    {"weights", check_weights},    {"seams", check_seams},          {"reach", check_reach},
+    {"symmetry", check_symmetry},  {"edges", nullptr, watch_edges}, {"pinch", nullptr, watch_pinch},
+    {"roll", nullptr, watch_roll}, {"clip", nullptr, watch_clip},   {"feet", nullptr, watch_feet},
 };
 
 std::vector<Entry> chosen_entries(std::span<const std::string> names) {
@@ -33,12 +35,6 @@ std::vector<Entry> chosen_entries(std::span<const std::string> names) {
     return names.empty() || std::ranges::find(names, entry.name) != names.end();
   });
   return chosen;
-}
-
-std::vector<int> chosen_clips(const Scene& scene, const CheckOptions& options) {
-  std::vector<int> all(scene.clips.size());
-  std::iota(all.begin(), all.end(), 0);
-  return options.clips.value_or(all);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ossa/check/bad_keys.h"
 #include "ossa/check/limits.h"
 #include "ossa/check/result.h"
 #include "ossa/humanoid/presets.h"
@@ -22,6 +23,7 @@ struct CheckOptions {
   std::optional<SkeletonFamily> family;  ///< What `rest_pose` compares with.
   /// On one vertex; more fail. If not given, more than `usual_influences` warn.
   std::optional<int> most_influences;
+  std::vector<BadKey> bad_keys;  ///< Patched when the scene was read, for `clip` to report.
 };
 
 /// In the order of the results.

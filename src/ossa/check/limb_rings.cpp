@@ -123,6 +123,14 @@ void list_vertices(const LimbSkin& skin, LimbRing& ring) {
   }
 }
 
+/// Fingers that curl change a ring's area without any loss of flesh.
+bool cuts_fingers(const Scene& scene, const LimbRing& ring, std::span<const NodeIndex> owners) {
+  return ring.region == LimbRegion::wrist && std::ranges::any_of(ring.cuts, [&](const auto& cut) {
+           return descends_from(scene, scene.nodes[owners[cut[0].from]].parent, ring.joint) &&
+                  descends_from(scene, scene.nodes[owners[cut[0].to]].parent, ring.joint);
+         });
+}
+
 /// Whether any face joins the skin of two joints.
 bool bends(const LimbSkin& skin, std::span<const NodeIndex> owners) {
   return std::ranges::any_of(skin.triangles, [&](const Triangle& t) {
@@ -145,7 +153,7 @@ std::vector<LimbRing> find_limb_rings(const Scene& scene, const Humanoid& body,
       if (is_leg != limb.is_leg || joint == none) continue;
       for (int step = first; step <= last; ++step) {
         LimbRing ring{region, limb.side, joint, station_step * static_cast<float>(step)};
-        if (!cut_ring(skin, rest.points, ring)) continue;
+        if (!cut_ring(skin, rest.points, ring) || cuts_fingers(scene, ring, rest.owners)) continue;
         list_vertices(skin, ring);
         rings.push_back(std::move(ring));
       }

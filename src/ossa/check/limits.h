@@ -31,13 +31,14 @@ struct CheckLimits {
   CheckLimit bad_edges{2, 5};
   /// Percent of size by which one stretched edge grows. Skin over a bent hip grows by under 10.
   CheckLimit tear{20, 20};
-  /// Percent of girth lost. A knee bent to a right angle loses 16 under linear skinning.
-  CheckLimit pinch{15, 20};
+  /// Percent of girth lost. Under linear skinning a knee loses up to 17 in a walk.
+  CheckLimit pinch{18, 20};
   /// Degrees between joints that share skin. Linear skinning keeps cos(roll / 2) of the girth: four
   /// fifths at 75, and under two thirds at 100.
   CheckLimit roll{75, 100};
-  /// Degrees that a joint turns in one frame, beyond twice its turn in the frames around.
-  CheckLimit pop{12, 20};
+  /// Degrees that a joint turns in one frame, beyond twice its turn in the frames around. Glitches
+  /// in a good capture reach 20.
+  CheckLimit pop{12, 24};
   /// The same for a joint's position, in millimetres.
   CheckLimit jump{40, 80};
   /// Percent by which a bone's length leaves its rest length.

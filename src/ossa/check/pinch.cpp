@@ -1,12 +1,13 @@
 #include "ossa/check/each_check.h"
 #include "ossa/check/limb_rings.h"
+#include "ossa/check/limb_roll.h"
 #include "ossa/humanoid/anatomy.h"
+#include "ossa/motion/signal.h"
 
 namespace ossa::checks {
 namespace {
 
-/// A real forearm turns this far each way from its middle. More in one joint is the clip's doing.
-constexpr float natural_roll_deg = 90;
+constexpr float flicker_s = 0.025f;  ///< Less than one frame of a game.
 
 class PinchWatcher : public ClipWatcher {
  public:
@@ -36,7 +37,8 @@ class PinchWatcher : public ClipWatcher {
       const auto worst = std::ranges::max_element(
           frames_, {}, [slot](const Records& records) { return records[slot].squeeze; });
       if ((*worst)[slot].ring == nullptr) continue;
-      found.places.push_back(played_.on_frame(worst - frames_.begin(), place((*worst)[slot])));
+      const Place it = played_.on_frame(worst - frames_.begin(), place((*worst)[slot]));
+      found.places.push_back(is_flicker(slot, it) ? only_warning(it) : it);
     }
     return found;
   }
@@ -51,6 +53,15 @@ class PinchWatcher : public ClipWatcher {
   };
   static constexpr std::size_t slots = 2 * limb_region_names.size();
   using Records = std::array<Record, slots>;
+
+  /// A glitch of fast capture may take a ring somewhat past the limit, for too short a time to see.
+  bool is_flicker(std::size_t slot, const Place& worst) const {
+    const int radius = static_cast<int>(flicker_s / played_.step_s / 2);
+    if (worst.status != Status::fail || radius == 0 || worst.value > 2 * worst.limit) return false;
+    std::vector<float> series(frames_.size());
+    for (std::size_t f = 0; f < series.size(); ++f) series[f] = 100 * frames_[f][slot].squeeze;
+    return std::ranges::max(remove_peaks(series, radius)) <= worst.limit;
+  }
 
   /// The roll that the ring's skin has to take up: the elbow's or knee's, or else the end's.
   float roll_deg(const LimbRing& ring, std::span<const Transform> world) const {

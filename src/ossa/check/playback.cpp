@@ -2,6 +2,7 @@
 
 #include "ossa/base/parallel.h"
 #include "ossa/base/progress.h"
+#include "ossa/model/pose.h"
 #include "ossa/runtime/sample.h"
 #include "ossa/runtime/skin.h"
 #include "ossa/runtime/world.h"
@@ -50,6 +51,7 @@ void record(const PlayedClip& played, ClipFindings found, CheckResult& result) {
                           .start_s = played.start_s,
                           .step_s = played.step_s,
                           .clip_index = played.index,
+                          .frames = played.frames,
                           .note = std::move(found.note)});
 }
 
@@ -60,6 +62,19 @@ Place PlayedClip::on_frame(int frame, Place place) const {
   place.clip_index = index;
   place.time_s = time_s(frame);
   return place;
+}
+
+std::vector<int> chosen_clips(const Scene& scene, const CheckOptions& options) {
+  std::vector<int> all(scene.clips.size());
+  std::iota(all.begin(), all.end(), 0);
+  return options.clips.value_or(all);
+}
+
+std::optional<Vec3> position_on(const Subject& subject, const PlayedClip& played, NodeIndex node,
+                                int frame) {
+  if (node == none) return std::nullopt;
+  const Pose pose = pose_at(subject.scene, played.clip, played.time_s(frame));
+  return world_transforms(subject.scene, pose)[node].translation;
 }
 
 PlayedClip frames_of(const Scene& scene, int clip) {

@@ -26,7 +26,12 @@ struct PlayedClip {
   Place on_frame(int frame, Place place) const;
 };
 
+std::vector<int> chosen_clips(const Scene& scene, const CheckOptions& options);
 PlayedClip frames_of(const Scene& scene, int clip);
+
+/// Where a node is on one frame, for a fault that is found after the frames have gone by.
+std::optional<Vec3> position_on(const Subject& subject, const PlayedClip& played, NodeIndex node,
+                                int frame);
 
 struct PosedFrame {
   int index = 0;

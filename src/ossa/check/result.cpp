@@ -5,9 +5,11 @@
 namespace ossa {
 namespace {
 
-/// Measures in different units compare by how far they go toward their limits.
-std::pair<Status, float> concern(const Place& place) {
-  return {place.status, place.limit > 0 ? place.value / place.limit : place.value};
+/// Measures in different units compare by how far they go toward their limits. A fault of which
+/// none is allowed comes first, since it tends to cause the others.
+std::tuple<Status, bool, float> concern(const Place& place) {
+  return {place.status, place.limit == 0 && place.value > 0,
+          place.limit > 0 ? place.value / place.limit : place.value};
 }
 
 }  // namespace

@@ -44,6 +44,7 @@ struct ClipResult {
   float start_s = 0;
   float step_s = 0;
   int clip_index = -1;
+  int frames = 0;
   std::string note;  ///< Why it is unchecked, or what was assumed.
 };
 
@@ -57,7 +58,7 @@ struct CheckResult {
   std::string summary;      ///< One sentence, or why nothing could be checked.
   std::string cause;        ///< "rig" or "clip" where a fault has one; otherwise empty.
   std::string remedy;
-  /// Worst first. The worst of each kind in each clip is here even if it passes.
+  /// Worst first. Each clip's worst is here even if it passes.
   std::vector<Place> places;
   std::vector<ClipResult> clips;
   std::string series_label;  ///< What the clips' series measure, with its unit.
@@ -83,6 +84,16 @@ inline std::string_view status_name(Status status) {
 /// Sorts the places, and gives the result and each of its clips the status and value of the worst.
 /// Call it again after changing a place. A result without samples stays `unchecked`.
 void conclude(CheckResult& result);
+
+inline bool is_failure(Status status, bool strict) {
+  return status >= (strict ? Status::warn : Status::fail);
+}
+
+/// The places that warn or fail, in a result that has been concluded.
+inline std::span<const Place> faults_of(const CheckResult& result) {
+  const auto passes = [](const Place& place) { return place.status < Status::warn; };
+  return {result.places.begin(), std::ranges::find_if(result.places, passes)};
+}
 
 Status worst_status(std::span<const CheckResult> results);
 

@@ -1,6 +1,6 @@
 #include "ossa/check/each_check.h"
+#include "ossa/check/mirror.h"
 #include "ossa/geometry/nearest.h"
-#include "ossa/humanoid/stance.h"
 
 namespace ossa::checks {
 namespace {
@@ -10,31 +10,10 @@ constexpr float vertex_tolerance = 2e-4f;
 constexpr float joint_tolerance = 0.02f;
 /// With fewer twins than this share of its vertices, a mesh was not modelled in a mirror.
 constexpr float least_twinned = 0.2f;
-/// Painting by hand leaves a few odd vertices on most rigs. It takes a patch to show in motion.
+/// Painting by hand leaves a few odd vertices on most rigs, and it takes a patch to show in motion.
+/// Where the weights were mirrored by a tool, so that no twins are nearly at fault, one odd vertex
+/// on a limb is an accident.
 constexpr std::size_t smallest_patch = 6;
-
-struct Mirror {
-  Vec3 point;
-  Vec3 normal;
-
-  Vec3 image_of(Vec3 p) const { return p - 2 * dot(p - point, normal) * normal; }
-};
-
-/// Models are mirrored in a plane of their axes, through the middle of the skeleton.
-Mirror find_mirror(const Subject& subject) {
-  if (subject.body) {
-    const Vec3 between_hips = (subject.bind[(*subject.body)[Role::left_upper_leg]].translation +
-                               subject.bind[(*subject.body)[Role::right_upper_leg]].translation) /
-                              2.0f;
-    const Vec3 left = trunk_axes(*subject.body, subject.bind).left;
-    const bool on_axis = angle_between(left, nearest_axis(left)) < radians(5);
-    return {between_hips, on_axis ? nearest_axis(left) : left};
-  }
-  Bounds bounds;
-  for (const Vec3 p : subject.modelled.positions) bounds.add(p);
-  const Vec3 off_centre = abs(bounds.centre());
-  return {bounds.centre(), off_centre.z < 0.1f * off_centre.x ? axis_z : axis_x};
-}
 
 /// The middle of the skin that each node drives, or else the node itself.
 std::vector<Vec3> skin_centres(const Subject& subject) {
@@ -97,6 +76,12 @@ std::optional<Weights> mirrored(const Weights& weights, std::span<const NodeInde
   return image;
 }
 
+bool is_on_limb(const Subject& subject, NodeIndex joint) {
+  return subject.body && std::ranges::any_of(all_limbs, [&](const Limb& limb) {
+           return descends_from(subject.scene, joint, (*subject.body)[limb.upper]);
+         });
+}
+
 }  // namespace
 
 CheckResult check_symmetry(const Subject& subject) {
@@ -112,6 +97,7 @@ CheckResult check_symmetry(const Subject& subject) {
   CheckResult result{.limit = uneven.limit.fail, .unit = "weight"};
   VertexTally tally;
   std::size_t weighted = 0;
+  bool is_hand_painted = false;
   for (std::size_t w = 0; w < twins.size(); ++w) {
     const VertexIndex v = mesh.first[w];
     if (subject.weights[v].empty()) continue;
@@ -123,6 +109,7 @@ CheckResult check_symmetry(const Subject& subject) {
     ++result.samples;
     const float moved = weight_difference(*image, other) / 2;
     result.value = std::max(result.value, moved);
+    is_hand_painted |= moved > uneven.limit.warn / 2 && moved <= uneven.limit.warn;
     if (uneven.limit.judge(moved) != Status::pass) tally.add(subject.rest.owners[v], v, moved);
   }
   if (result.samples <= least_twinned * weighted) {
@@ -135,7 +122,10 @@ CheckResult check_symmetry(const Subject& subject) {
                   fmt::format("weights of {} differ from their mirror's by up to {:.2f}",
                               count_vertices(region.faults), region.value),
                   subject.label(joint), subject.rest.points[region.worst]);
-    result.places.push_back(region.faults >= smallest_patch ? place : only_warning(place));
+
+    const bool is_accident = !is_hand_painted && is_on_limb(subject, joint);
+    result.places.push_back(region.faults >= smallest_patch || is_accident ? place
+                                                                           : only_warning(place));
   }
   return result;
 }

@@ -8,6 +8,7 @@
 #include "ossa/formats/gltf/vrm/vrm.h"
 #include "ossa/formats/obj/obj.h"
 #include "ossa/formats/ply/ply.h"
+#include "ossa/formats/salvage.h"
 #include "ossa/formats/stl/stl.h"
 #include "ossa/formats/usd/usd.h"
 #include "ossa/model/validate.h"
@@ -57,16 +58,13 @@ Function& require_for(const Path& path, Function* Format::* function, std::strin
        join(known));
 }
 
-}  // namespace
-
-bool is_scene_file(const Path& path) { return find_for(path, &Format::read) != nullptr; }
-
-Scene decode_scene(std::string_view bytes, const Path& path, const ReadOptions& options,
-                   Warnings& warnings) {
+Scene decode(std::string_view bytes, const Path& path, const ReadOptions& options,
+             Warnings& warnings, const std::function<void(Scene&)>& repair) {
   require_content_fits(bytes, extension_of(path));
   Reader& read = require_for(path, &Format::read, "read");
   if (bytes.empty()) fail("the file is empty");
   Scene scene = read(bytes, path, options, warnings);
+  if (repair) repair(scene);
   validate(scene);
   // Other programs keep the name, but not the note that says so.
   for (Node& node : scene.nodes)
@@ -74,10 +72,24 @@ Scene decode_scene(std::string_view bytes, const Path& path, const ReadOptions& 
   return scene;
 }
 
+}  // namespace
+
+bool is_scene_file(const Path& path) { return find_for(path, &Format::read) != nullptr; }
+
+Scene decode_scene(std::string_view bytes, const Path& path, const ReadOptions& options,
+                   Warnings& warnings) {
+  return decode(bytes, path, options, warnings, {});
+}
+
 Scene read_scene(const Path& path, const ReadOptions& options, Warnings& warnings) {
+  return salvage_scene(path, options, warnings, {});
+}
+
+Scene salvage_scene(const Path& path, const ReadOptions& options, Warnings& warnings,
+                    const std::function<void(Scene&)>& repair) {
   return with_context(to_string(path), [&] {
     Warnings noted;
-    Scene scene = decode_scene(read_file(path), path, options, noted);
+    Scene scene = decode(read_file(path), path, options, noted, repair);
     scene.origin.files.insert(scene.origin.files.begin(), path);
     add_warnings(warnings, to_string(path), noted);
     return scene;

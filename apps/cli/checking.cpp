@@ -1,0 +1,36 @@
+#include "cli/checking.h"
+
+#include "ossa/pipeline/check_json.h"
+#include "ossa/report/check_page.h"
+
+namespace ossa::cli {
+
+void add_check_flags(Command& command, CheckSettings& settings) {
+  command.flag("--strict", "Fail on the checks' warnings too", set(settings.strict, true));
+  command.option("--limits", "FILE", "TOML limits in place of the checks' defaults",
+                 into(settings.limits));
+  command.option("--baseline", "REPORT", "Judge motion against the JSON report of a trusted rig",
+                 into(settings.baseline));
+  command.option("--report", "FILE", "Write the checks as one HTML page, with pictures and plots",
+                 into(settings.report));
+  command.option("--junit", "FILE", "Write the checks as JUnit XML", into(settings.junit));
+  command.option("--trace", "FILE", "Write each frame's rolls and shares as CSV",
+                 into(settings.trace));
+}
+
+void add_checks(const CheckReport& report, Outcome& outcome) {
+  for (const CheckResult& result : report.results) {
+    if (result.status < Status::warn) continue;
+    const bool fails = is_failure(result.status, report.strict);
+    (fails ? outcome.failures : outcome.warnings)
+        .push_back(fmt::format("{}: {}; {}", result.name, result.summary, result.remedy));
+  }
+  outcome.lines.push_back("checks: " + describe_verdict(report.results));
+
+  // Both are objects on one line, so they join at their braces.
+  const std::string checks = checks_json(report.results, report.strict);
+  outcome.json.pop_back();
+  outcome.json += (outcome.json == "{" ? "" : ",") + checks.substr(1);
+}
+
+}  // namespace ossa::cli
