@@ -50,11 +50,16 @@ def demo(_: argparse.Namespace) -> None:
 def test(arguments: argparse.Namespace) -> None:
     environment.ensure_dev_tools()
     compile_targets("dev")
-    run("ctest", "--preset", "dev", "--parallel", str(JOBS))
-    if not arguments.full:
-        run("python", "-m", "pytest")
-    else:
-        run("python", "-m", "pytest", "-m", "full or not full", env=environment.anny_variables())
+    variables = environment.anny_variables() if arguments.full else {}
+    run("ctest", "--preset", "dev", "--parallel", str(JOBS), env=variables)
+    run(
+        "python",
+        "-m",
+        "pytest",
+        *(["-m", "full or not full"] if arguments.full else []),
+        env=variables,
+    )
+    if arguments.full:
         run("cmake", "--preset", "sanitize", "--log-level=WARNING")
         run("cmake", "--build", "--preset", "sanitize", "--parallel", str(JOBS))
         run("ctest", "--preset", "sanitize", "--parallel", str(JOBS))

@@ -159,10 +159,11 @@ def test_each_morph_is_its_preset_in_valid_gltf(ossa, skeleton):
     assert validator_errors(ossa.folder / "one.glb") == [set()]
     for name in MORPHS:
         preset = Body(ossa, "preset", {}, "--preset", name, *flags)
+        assert preset.names == morphed.names
         ossa("convert", morphed.path, "--shape", name, "--bake-shape", "-o", "baked.gltf")
         baked = ossa_points(ossa, "baked.gltf", None)
         assert agreement(baked, preset.vertices) == 1
-        assert abs(baked[:, 1].min()) < 1e-6
+        assert abs(baked[:, 1].min()) < TOLERANCE_M
 
 
 def turned_z_up(path):
@@ -224,3 +225,34 @@ def test_at_the_extremes_every_joint_is_inside_its_own_body(ossa):
         if names := [name for name, number in numbers.items() if number < 0.5]:
             outside[corner] = names
     assert outside == {}
+
+
+def statuses(ossa, path, code=0):
+    return {it["name"]: it["status"] for it in ossa.json("check", path, code=code)["checks"]}
+
+
+def test_a_skeleton_in_another_bodys_mesh_is_caught(ossa):
+    pairs = (({"height": 0}, {"height": 1}), ({"gender": 0}, {"gender": 1}))
+    for one, other in (*pairs, *map(reversed, pairs)):
+        body, mesh = Body(ossa, "body", one), Body(ossa, "mesh", other)
+        assert statuses(ossa, body.path)["inside"] == "pass"
+        body.json["buffers"].append(mesh.json["buffers"][0])
+        for ours, theirs in zip(body.surfaces, mesh.surfaces):
+            accessor = mesh.json["accessors"][theirs["attributes"]["POSITION"]]
+            view = mesh.json["bufferViews"][accessor["bufferView"]]
+            body.json["bufferViews"].append(view | {"buffer": 1})
+            accessor["bufferView"] = len(body.json["bufferViews"]) - 1
+            body.json["accessors"][ours["attributes"]["POSITION"]] = accessor
+        body.save()
+        assert statuses(ossa, body.path, code=1)["inside"] == "fail", (one, other)
+
+
+def test_every_morph_and_half_way_mix_passes_check_walking(ossa):
+    ossa("body", "--morphs", ",".join(MORPHS), "-o", "bodies.glb")
+    halves = [f"{name}=0.5" for name in MORPHS]
+    for shape in (*MORPHS, *halves, *map(",".join, itertools.combinations(halves, 2))):
+        ossa("convert", "bodies.glb", "--shape", shape, "-o", "shaped.glb")
+        ossa("retarget", "shaped.glb", "builtin:walk", "-o", "walking.glb")
+        found = statuses(ossa, "walking.glb")
+        assert set(found.values()) <= {"pass", "unchecked"}, shape
+        assert found["feet"] == found["pinch"] == "pass"

@@ -92,20 +92,38 @@ TEST(Body, AMorphThatChangesNothingIsLeftOutWithAWarning) {
   EXPECT_TRUE(near(scene.meshes[0].surfaces[0].deltas[0].positions[0], {0, -0.005f, 0}));
 }
 
-TEST(Body, TheForearmFollowsTheWristUnlessMendingIsOff) {
-  const auto error_deg = [](const Scene& scene) {
+void expect_forearms_to_follow_wrists(const anny::Model& model) {
+  const auto error_deg = [](const Scene& scene, Side side) {
     const Humanoid body = find_humanoid(scene).humanoid.value();
-    return degrees(measure_forearm(scene, body, Side::left, pi / 2).value().twist_error_rad);
+    return degrees(measure_forearm(scene, body, side, pi / 2).value().twist_error_rad);
   };
-  const Scene stock = body_of({.mend = {.twist = TwistMethod::off}});
-  const Scene mended = body_of({});
-  EXPECT_GT(error_deg(stock), 30);
-  EXPECT_LT(error_deg(mended), 3.6f);
+  Warnings warnings;
+  const Scene stock = make_body(model, {.mend = {.twist = TwistMethod::off}}, warnings).scene;
+  const Scene mended = make_body(model, {}, warnings).scene;
+  for (const Side side : both_sides) {
+    EXPECT_GT(error_deg(stock, side), 30);
+    EXPECT_LT(error_deg(mended, side), 3.6f);
+  }
+  testing::Test::RecordProperty("mended_deg", fmt::to_string(error_deg(mended, Side::left)));
+  const auto parent_of_wrist = [](const Scene& scene) {
+    return scene.nodes[scene.nodes[find_node(scene, "wrist.L")].parent].name;
+  };
+  EXPECT_EQ(parent_of_wrist(stock), "lowerarm02.L");
+  EXPECT_EQ(parent_of_wrist(mended), "lowerarm01.L");
   const Posed before = posed_at(stock, nullptr, 0);
   const Posed after = posed_at(mended, nullptr, 0);
   for (std::size_t v = 0; v < before.points.size(); ++v) {
-    ASSERT_TRUE(near(after.points[v].position, before.points[v].position));
+    ASSERT_TRUE(near(after.points[v].position, before.points[v].position, 2e-6f));
   }
+}
+
+TEST(Body, TheForearmFollowsTheWristUnlessMendingIsOff) {
+  expect_forearms_to_follow_wrists(tiny_anny());
+}
+
+TEST(Body, TheRealForearmFollowsTheWrist) {
+  if (std::getenv("OSSA_ANNY_PYTHON") == nullptr) GTEST_SKIP() << "`./x test --full` fetches ANNY";
+  expect_forearms_to_follow_wrists(load_anny());
 }
 
 }  // namespace

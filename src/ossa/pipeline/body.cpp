@@ -3,6 +3,7 @@
 #include "ossa/base/parallel.h"
 #include "ossa/body/anny/asset.h"
 #include "ossa/body/anny/inside.h"
+#include "ossa/body/anny/limbs.h"
 #include "ossa/body/patches.h"
 #include "ossa/humanoid/find.h"
 #include "ossa/pipeline/assets.h"
@@ -26,6 +27,10 @@ Scene rigged_body(const anny::Model& model, anny::Identity identity, const BodyO
                   Warnings& warnings) {
   pull_joints_inside(model, identity, warnings);
   Scene scene = make_character(model, identity, options.faces);
+  if (options.mend.twist == TwistMethod::joints) {
+    const std::vector<NodeIndex> idle = anny::join_limb_halves(scene);
+    if (options.skeleton) anny::remove_joints(scene, idle);
+  }
   if (options.skeleton) convert_rig(scene, humanoid_in(scene), *options.skeleton);
   add_sockets(scene, humanoid_in(scene));
   return scene;

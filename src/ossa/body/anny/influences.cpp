@@ -31,13 +31,6 @@ float drift(std::span<const Joint> joints, int a, int b, Vec3 point) {
   return std::sqrt(squares);
 }
 
-void hand_over(Weights& weights, int from, int to) {
-  const float weight = weight_of(weights, from);
-  if (weight == 0) return;
-  std::erase(weights, JointWeight{from, weight});
-  add_weight(weights, to, weight);
-}
-
 /// A point on the midline treats both sides alike, and gives no side what was not that side's.
 void merge_cheapest(Weights& weights, std::span<const Joint> joints, Vec3 point) {
   const bool on_midline = std::abs(point.x) < offset_step_m;
@@ -66,6 +59,13 @@ Joint joint_of(const Model& model, const Bone& bone) {
 }
 
 }  // namespace
+
+void hand_over(Weights& weights, int from, int to) {
+  const float weight = weight_of(weights, from);
+  if (weight == 0) return;
+  std::erase(weights, JointWeight{from, weight});
+  add_weight(weights, to, weight);
+}
 
 void limit_influences(Model& model) {
   std::vector<Joint> joints;
