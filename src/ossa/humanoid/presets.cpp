@@ -255,8 +255,8 @@ Scene preset_skeleton(SkeletonFamily family) {
 std::string twist_joint_name(SkeletonFamily family, Role segment, int number) {
   const Scene preset = preset_skeleton(family);
   std::string name = preset.nodes[(*preset.declared_roles)[segment]].name;
-  if (family != SkeletonFamily::unreal) return fmt::format("{}Twist{}", name, number);
-  return name.insert(name.rfind('_'), fmt::format("_twist_{:02}", number));
+  const std::size_t before_side = family == SkeletonFamily::unreal ? name.rfind('_') : name.size();
+  return name.insert(before_side, fmt::format("_twist_{:02}", number));
 }
 
 }  // namespace ossa

@@ -7,8 +7,10 @@ namespace {
 constexpr float planted_height = 0.035f;
 constexpr float lifted_height = 0.25f;
 constexpr float planted_speed = 0.3f;
-/// A foot on a treadmill is planted even if its speed is out by this share of the belt's.
-constexpr float belt_share = 0.6f;
+/// On the spot, a low foot is planted while it goes back at between these shares of the usual
+/// speed. Walks that were keyed by hand are that uneven.
+constexpr float slowest_share = -0.1f;
+constexpr float fastest_share = 3.5f;
 
 Vec3 place_of(const Anchor& point, const CreatureFrame& frame) {
   return frame[point.node].position + frame[point.node].turn * point.offset;
@@ -137,12 +139,17 @@ Gait find_gait(const Creature& source, const CreatureMatch& match, const Creatur
   }
   const Vec3 belt = median_of(while_low);
   if (length(belt) > 0.5f * planted_speed * leg_m) gait.ground_velocity = -belt;
-  const float slowest = planted_speed * leg_m + belt_share * length(gait.ground_velocity);
+  const auto is_still = [&](Vec3 velocity) {
+    if (gait.ground_velocity == Vec3(0)) return length(velocity) < planted_speed * leg_m;
+    const float share = dot(velocity, belt) / dot(belt, belt);
+    return share > slowest_share && share < fastest_share &&
+           length(velocity - share * belt) < length(belt);
+  };
   for (std::size_t i = 0; i < velocities.size(); ++i) {
     std::vector<bool> still(velocities[i].size());
     for (std::size_t f = 0; f < still.size(); ++f) {
       still[f] = std::max(gait.heights[i][f], gait.heights[i][f + 1]) < planted_height * leg_m &&
-                 length(velocities[i][f] + gait.ground_velocity) < slowest;
+                 is_still(velocities[i][f]);
     }
     std::vector<Run>& plants = gait.plants.emplace_back(find_runs(still, 1, 1));
     for (Run& plant : plants) ++plant.end;  // From steps to the frames at their ends.

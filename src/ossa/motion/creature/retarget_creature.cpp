@@ -38,6 +38,17 @@ CreatureFrame follow(const Creature& source, const CreatureFrame& from, const Cr
   return frame;
 }
 
+/// Feet that hang from the root go where their own keys say, and a bent leg would leave them
+/// behind.
+bool has_loose_feet(const Creature& creature) {
+  for (NodeIndex n = 0; n < std::ssize(creature.world); ++n) {
+    if (creature.moves_skin[n] && creature.sides[n] != 0 &&
+        !descends_from(*creature.scene, n, creature.body))
+      return true;
+  }
+  return false;
+}
+
 /// The joint above the body that can carry root motion.
 NodeIndex root_of(const Creature& creature) {
   const std::vector<Node>& nodes = creature.scene->nodes;
@@ -110,10 +121,13 @@ Clip retarget_creature(const Creature& source, const Clip& clip, const Creature&
   if (take.is_cycle) repeat_cycle(source, take);
   const Gait gait = find_gait(source, match, take);
   for (CreatureFrame& frame : take.frames) frame = follow(source, frame, target, match);
-  if (options.contacts && !match.legs.empty()) plant_feet(target, match, gait, take);
+  if (options.contacts && !match.legs.empty() && !has_loose_feet(target)) {
+    plant_feet(target, match, gait, take);
+  }
   take.frames.erase(take.frames.begin(), take.frames.begin() + margin);
   take.frames.resize(out_report.frames);
   if (take.is_cycle) close_cycle(target, take);
+  if (take.has_added_end && !options.loop) take.frames.resize(--out_report.frames);
 
   result.contacts = list_contacts(target, match, gait, take, margin);
   result.ground_velocity = match.heading * gait.ground_velocity * match.scale;

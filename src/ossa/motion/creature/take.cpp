@@ -7,22 +7,45 @@ namespace {
 
 /// Of one node on one frame; this many take about a gigabyte to solve as a cycle.
 constexpr double most_states = 1e7;
+constexpr int least_cycle_steps = 6;
 
 Vec3 stride_of(const Creature& creature, const CreatureTake& take) {
   return horizontal(take.frames.back()[creature.body].position -
                     take.frames.front()[creature.body].position);
 }
 
-bool ends_as_it_starts(const Creature& creature, const CreatureTake& take) {
-  const CreatureFrame& first = take.frames.front();
-  const CreatureFrame& last = take.frames.back();
-  const float rise = last[creature.body].position.y - first[creature.body].position.y;
-  return std::abs(rise) < 0.002f * creature.size &&
-         std::ranges::equal(
-             first, last,
-             [](const JointState& a, const JointState& b) {
-               return angle_between(a.turn, b.turn) < radians(1);
-             });
+/// Whether a node goes along when the body travels, rather than staying behind as a root does.
+bool travels(const Creature& creature, const CreatureTake& take, NodeIndex node) {
+  const Vec3 stride = stride_of(creature, take);
+  const Vec3 moved = take.frames.back()[node].position - take.frames.front()[node].position;
+  return descends_from(*creature.scene, node, creature.body) ||
+         distance(moved, stride) < length(moved);
+}
+
+/// The largest turn of any joint from one frame to another, or the body's rise if that is more.
+float step_between(const Creature& creature, const CreatureFrame& a, const CreatureFrame& b) {
+  float step =
+      4 * std::abs(a[creature.body].position.y - b[creature.body].position.y) / creature.size;
+  for (std::size_t n = 0; n < a.size(); ++n)
+    step = std::max(step, angle_between(a[n].turn, b[n].turn));
+  return step;
+}
+
+/// Loops are keyed both ways: ending on their first frame, or one frame short of it.
+void find_cycle(const Creature& creature, CreatureTake& take) {
+  const std::size_t last = take.frames.size() - 1;
+  const float gap = step_between(creature, take.frames[last], take.frames[0]);
+  const float usual = std::max(step_between(creature, take.frames[0], take.frames[1]),
+                               step_between(creature, take.frames[last - 1], take.frames[last]));
+  take.is_cycle = gap < std::max(radians(1), 1.5f * usual);
+  if (!take.is_cycle || gap < std::max(radians(1), 0.4f * usual)) return;
+  const Vec3 stride = stride_of(creature, take) * (last + 1.0f) / static_cast<float>(last);
+  CreatureFrame again = take.frames[0];
+  for (NodeIndex n = 0; n < std::ssize(again); ++n) {
+    if (travels(creature, take, n)) again[n].position += stride;
+  }
+  take.frames.push_back(std::move(again));
+  take.has_added_end = true;
 }
 
 CreatureFrame mirrored(const Creature& creature, const CreatureFrame& frame) {
@@ -35,14 +58,6 @@ CreatureFrame mirrored(const Creature& creature, const CreatureFrame& frame) {
                      Quat(turn.w, -reflect(Vec3(turn.x, turn.y, turn.z), normal))});
   }
   return image;
-}
-
-/// Whether a node goes along when the body travels, rather than staying behind as a root does.
-bool travels(const Creature& creature, const CreatureTake& take, NodeIndex node) {
-  const Vec3 stride = stride_of(creature, take);
-  const Vec3 moved = take.frames.back()[node].position - take.frames.front()[node].position;
-  return descends_from(*creature.scene, node, creature.body) ||
-         distance(moved, stride) < length(moved);
 }
 
 }  // namespace
@@ -73,7 +88,8 @@ CreatureTake record_creature(const Creature& creature, const Clip& clip,
     }
     if (options.mirror) frame = mirrored(creature, frame);
   }
-  take.is_cycle = steps >= 2 && (options.loop || ends_as_it_starts(creature, take));
+  if (steps >= least_cycle_steps) find_cycle(creature, take);
+  take.is_cycle |= options.loop && steps >= 2;
   if (take.is_cycle) close_cycle(creature, take);
   return take;
 }

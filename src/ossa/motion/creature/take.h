@@ -19,7 +19,8 @@ using CreatureFrame = std::vector<JointState>;
 struct CreatureTake {
   std::vector<CreatureFrame> frames;
   float frame_s = 0;
-  bool is_cycle = false;  ///< The last frame is the first, travel aside.
+  bool is_cycle = false;       ///< The last frame is the first, travel aside.
+  bool has_added_end = false;  ///< That last frame was not in the clip.
 };
 
 /// Plays the clip, trimmed, mirrored and looped as the options say.
