@@ -33,6 +33,16 @@ std::vector<float> ridge_costs(const Volume& volume) {
   return costs;
 }
 
+/// Whether a branch only ends beside a longer one, or leaves it just before its end.
+bool is_twig(const Volume& volume, const Line& branch, const Line& longer) {
+  const auto is_within = [&](Vec3 p, float radii) {
+    const Vec3 beside = longer.at(longer.nearest_share(p));
+    return distance(p, beside) < radii * volume.radius(beside) + 2 * volume.cell();
+  };
+  return is_within(branch.at(1), 1.6f) ||
+         (longer.length() < 1.3f * branch.length() && is_within(branch.at(0.75f), 1));
+}
+
 }  // namespace
 
 std::vector<Line> trace_branches(const Volume& volume, const Column& trunk, float crotch) {
@@ -87,28 +97,31 @@ std::vector<Line> trace_branches(const Volume& volume, const Column& trunk, floa
       points.push_back(solid.centre(v));
     }
     std::ranges::reverse(points);
-    lines.push_back(Line(std::move(points)).smoothed());
+    Line line = Line(std::move(points)).smoothed();
+    const auto covers = [&](const Line& longer) { return is_twig(volume, line, longer); };
+    if (std::ranges::none_of(lines, covers)) lines.push_back(std::move(line));
   }
   return lines;
 }
 
-float crowding(const Volume& volume, const Line& branch, float from, float to) {
+Crowding crowding(const Volume& volume, const Line& branch, float from, float to) {
   constexpr int stations = 12;
   constexpr int spokes = 16;
-  int crowded = 0;
+  Crowding crowded;
   for (int i = 0; i < stations; ++i) {
     const float share = std::lerp(from, to, i / (stations - 1.0f));
     const Vec3 centre = branch.at(share);
     const Vec3 along = branch.direction(share);
     const float clear = 2 * volume.radius(centre) + 2.5f * volume.cell();
     const Vec3 first = unit(any_perpendicular(along));
-    bool is_joined = false;
-    for (int spoke = 0; spoke < spokes && !is_joined; ++spoke) {
-      is_joined = volume.run(centre, turn_about(along, 2 * pi * spoke / spokes) * first) > clear;
+    int joined = 0;
+    for (int spoke = 0; spoke < spokes; ++spoke) {
+      joined += volume.run(centre, turn_about(along, 2 * pi * spoke / spokes) * first) > clear;
     }
-    crowded += is_joined;
+    crowded.length += float(joined > 0) / stations;
+    crowded.girth += float(joined) / (spokes * stations);
   }
-  return float(crowded) / stations;
+  return crowded;
 }
 
 }  // namespace ossa::fitting

@@ -26,6 +26,19 @@ GridCell deepest_across(const Volume& volume, int y, int z) {
   return best;
 }
 
+/// The Z over which the body stands.
+float find_footing(const Volume& volume) {
+  float sum = 0;
+  float total = 1e-9f;
+  for (VoxelIndex v = 0; v < volume.solid.count(); ++v) {
+    const Vec3 p = volume.solid.centre(v);
+    if (p.y < 0.1f || p.y > 0.3f || std::abs(p.x) < 0.03f) continue;
+    sum += volume.depths[v] * p.z;
+    total += volume.depths[v];
+  }
+  return sum / total;
+}
+
 float lowest_on(const Volume& volume, Side side) {
   float lowest = 1;
   for (VoxelIndex v = 0; v < volume.solid.count(); ++v) {
@@ -140,6 +153,7 @@ Vec3 Column::around(float y, float reach) const {
 Column trace_trunk(const Volume& volume) {
   // The way with the greatest sum of depths, moving a cell a layer at most (Viterbi 1967).
   const VoxelGrid& grid = volume.solid.grid;
+  const float footing = find_footing(volume);
   const float step_cost = 0.3f * grid.cell_size;
   std::vector sums(grid.size.y, std::vector<float>(grid.size.z));
   const auto best_below = [&](int y, int z) {
@@ -151,7 +165,10 @@ Column trace_trunk(const Volume& volume) {
   };
   for (int y = 1; y < grid.size.y; ++y) {
     for (int z = 0; z < grid.size.z; ++z) {
-      sums[y][z] = best_below(y, z).first + volume.depth(deepest_across(volume, y, z));
+      // A pack may be stouter than the back that carries it, but is not over the feet.
+      const float astray = (grid.centre({0, y, z}).z - footing) / 0.15f;
+      sums[y][z] = best_below(y, z).first +
+                   volume.depth(deepest_across(volume, y, z)) / (1 + square(astray));
     }
   }
   Column trunk{std::vector<Vec3>(grid.size.y), std::vector<float>(grid.size.y)};
@@ -172,6 +189,15 @@ LegTraces trace_legs(const Volume& volume, const Column& trunk) {
     legs.soles[i] = lowest_on(volume, side);
     legs.columns[i] = trace_leg(volume, trunk, side, legs.soles[i]);
   }
+  const auto length_at = [&](float y) {
+    float sum = volume.cell();
+    for (const int i : {0, 1}) {
+      const Vec3 p = legs.columns[i].at(legs.soles[i] + y);
+      sum += volume.run(p, axis_z) + volume.run(p, -axis_z);
+    }
+    return sum;
+  };
+  legs.foot_ratio = std::max(length_at(0.015f), length_at(0.025f)) / length_at(0.1f);
   legs.crotch = find_crotch(volume, legs.columns);
   return legs;
 }

@@ -9,7 +9,7 @@ namespace ossa::fitting {
 namespace {
 
 // As shares of the hand's length.
-constexpr float shortest_digit = 0.13f;
+constexpr float shortest_digit = 0.12f;
 constexpr float hand_reach =
     1.35f;  ///< A shell that goes further from the wrist is a hip or a prop.
 constexpr std::size_t most_shells = 200;
@@ -59,7 +59,7 @@ std::vector<VertexIndex> attach(Hand& hand, std::span<const VertexIndex> shell) 
   }
   middle /= float(end.size());
   std::optional<VertexIndex> anchor;
-  float gap = 0.25f * hand.length;
+  float gap = 0.18f * hand.length;
   for (VertexIndex v = 0; v < hand.distances.size(); ++v) {
     if (hand.distances[v] == infinity || distance(position(v), middle) >= gap) continue;
     gap = distance(position(v), middle);
@@ -81,18 +81,32 @@ void measure_distances(Hand& hand) {
   for (std::vector<VertexIndex>& shell : members) std::ranges::stable_sort(shell, {}, away);
   std::ranges::stable_sort(members, {}, [&](const auto& shell) { return away(shell[0]); });
   members.resize(std::min(members.size(), most_shells));
+  std::optional<VertexIndex> wrist;
   for (const std::vector<VertexIndex>& shell : members) {
     const auto is_far = [&](VertexIndex v) {
       return hand.ahead(v) > 0 && away(v) > hand_reach * hand.length;
     };
-    if (std::ranges::any_of(shell, is_far)) continue;
+    const auto is_at_wrist = [&](VertexIndex v) { return hand.ahead(v) <= 0.1f * hand.length; };
+    // What passes the wrist at a distance is a pouch or a belt beside a hanging hand.
+    const bool passes_by =
+        std::ranges::any_of(shell, is_at_wrist) &&
+        away(shell[0]) > std::max(0.28f * hand.length, 1.5f * away(members[0][0]));
+    if (passes_by || std::ranges::any_of(shell, is_far)) continue;
     std::vector<VertexIndex> sources;
     for (const VertexIndex v : shell) {
-      if (hand.ahead(v) > 0.1f * hand.length) continue;
-      hand.distances[v] = hand.ahead(v);
+      if (!is_at_wrist(v)) continue;
+      hand.distances[v] = std::max(hand.ahead(v), 0.0f);
       sources.push_back(v);
     }
-    spread_distances(hand, sources.empty() ? attach(hand, shell) : sources);
+    if (sources.empty()) {
+      sources = attach(hand, shell);
+    } else {
+      // All that starts at the wrist meets there, as a palm and a thumb of its own do.
+      if (!wrist) wrist = sources[0];
+      hand.links.emplace(*wrist, sources[0]);
+      hand.links.emplace(sources[0], *wrist);
+    }
+    spread_distances(hand, sources);
   }
 }
 
@@ -111,7 +125,7 @@ std::vector<Peak> find_peaks(const Hand& hand) {
   const std::vector<float>& level = hand.distances;
   std::vector<VertexIndex> order;
   for (VertexIndex v = 0; v < level.size(); ++v) {
-    if (level[v] < infinity && level[v] > 0) order.push_back(v);
+    if (level[v] < infinity) order.push_back(v);
   }
   std::ranges::stable_sort(order, std::greater(), [&](VertexIndex v) { return level[v]; });
   std::vector<int> region_of(level.size(), none);
@@ -202,7 +216,17 @@ std::vector<Digit> find_digits(const Soup& body, Vec3 wrist, Vec3 tip) {
   }
   std::ranges::stable_sort(found, std::greater(), [](const Digit& it) { return it.line.length(); });
   std::vector<Digit> digits;
-  for (Digit& digit : found) {
+  for (const Digit& digit : found) {
+    // Where fingers are shells of their own, the corner of the palm that one starts from is a peak.
+    const Vec3 end = digit.line.at(1);
+    const auto carries_on = [&](const Digit& other) {
+      const Vec3 start = other.line.at(std::min(other.line.nearest_share(end), 0.5f));
+      return distance(start, end) < 1.3f * std::max(digit.radius, other.radius) &&
+             distance(other.line.at(1), wrist) >
+                 distance(end, wrist) + shortest_digit * hand.length &&
+             other.radius < 1.5f * digit.radius;
+    };
+    if (std::ranges::any_of(found, carries_on)) continue;
     // A glove's finger has the hand's own inside it; and a cuff's corner is no finger.
     const Vec3 middle = digit.line.at(0.6f);
     const auto is_same = [&](const Digit& other) {
@@ -211,7 +235,7 @@ std::vector<Digit> find_digits(const Soup& body, Vec3 wrist, Vec3 tip) {
     };
     const bool is_out = distance(digit.line.at(1), wrist) > 0.35f * hand.length &&
                         digit.line.length() > 0.5f * shortest_digit * hand.length;
-    if (is_out && std::ranges::none_of(digits, is_same)) digits.push_back(std::move(digit));
+    if (is_out && std::ranges::none_of(digits, is_same)) digits.push_back(digit);
   }
   return digits;
 }

@@ -1,3 +1,4 @@
+#include "ossa/base/error.h"
 #include "ossa/base/text.h"
 #include "ossa/model/humanoid.h"
 #include "ossa/rig/fit/joints.h"
@@ -56,6 +57,22 @@ void judge_insides(const Subject& subject, BodyFit& fit) {
 }
 
 }  // namespace
+
+void refuse(std::string_view cause) {
+  fail(
+      "{}, so no humanoid skeleton fits it; for a creature give --like RIGGED, and for a humanoid "
+      "give --up, --facing, or --hints with at least hand_l and hand_r",
+      cause);
+}
+
+bool stands_on_four_legs(const Subject& subject) {
+  const Bounds box = bounds_of(subject.soup);
+  const auto reaches_floor = [](const Line& branch) {
+    return branch.at(1).y < 0.06f && branch.length() > 0.25f;
+  };
+  return std::max(box.size().x, box.size().z) > 1 && subject.survey.arms.score < 0.3f &&
+         std::ranges::count_if(subject.survey.branches, reaches_floor) >= 4;
+}
 
 void judge_pose(const Subject& subject, BodyFit& fit) {
   judge_stride(subject, fit);

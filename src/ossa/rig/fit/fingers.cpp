@@ -37,16 +37,24 @@ FingerPoints thumb_points(const Digit& digit, Vec3 wrist) {
   return {line.at(0), line.at(0.4f), line.at(0.71f), line.at(1)};
 }
 
-/// The digit that starts and ends well short of the others, and at the edge of the hand.
+/// The digit that starts and ends short of the others, or points away from them.
 std::optional<Digit> take_thumb(std::vector<Digit>& digits, Vec3 wrist) {
   const auto reach = [&](const Digit& it) {
     return distance(it.line.at(0), wrist) + distance(it.line.at(1), wrist);
   };
-  const auto thumb = std::ranges::min_element(digits, {}, reach);
+  const auto [thin, thick] = std::ranges::minmax_element(digits, {}, &Digit::radius);
+  const bool is_mitten = digits.size() == 2 && thick->radius > 1.5f * thin->radius;
+  const auto thumb = is_mitten ? thin : std::ranges::min_element(digits, {}, reach);
   float others = 0;
   for (const Digit& digit : digits)
     others += &digit == &*thumb ? 0 : reach(digit) / (digits.size() - 1);
-  if (digits.size() < 5 && reach(*thumb) > 0.88f * others) return std::nullopt;
+  const auto way = [](const Digit& it) { return it.line.at(1) - it.line.at(0); };
+  const auto is_parallel = [&](const Digit& it) {
+    return &it != &*thumb && angle_between(way(it), way(*thumb)) < radians(30);
+  };
+  if (!is_mitten && digits.size() < 5 && reach(*thumb) > 0.88f * others &&
+      std::ranges::any_of(digits, is_parallel))
+    return std::nullopt;
   Digit taken = std::move(*thumb);
   digits.erase(thumb);
   return taken;

@@ -14,7 +14,7 @@ using namespace fitting;
 
 constexpr int fine_voxels = 130'000;
 /// A shape that scores less is no humanoid, unless pins say that it is.
-constexpr float least_score = 0.03f;
+constexpr float least_score = 0.025f;
 
 JointPlaces transformed(JointPlaces places, const Mat4& matrix) {
   for (std::optional<Vec3>& place : places.values) {
@@ -59,8 +59,8 @@ struct Attempt {
   float score() const { return subject.survey.score * standing.symmetry; }
 };
 
-Attempt attempt_standing(const Soup& soup, const Standing& standing, const FitOptions& options) {
-  Attempt it{standing, {transformed(soup, standing.matrix())}};
+Attempt attempt_standing(const Standing& standing, const FitOptions& options) {
+  Attempt it{standing, {transformed(*standing.soup, standing.matrix())}};
   Subject& subject = it.subject;
   subject.volume = fill_volume(subject.soup, standing.fullness, fine_voxels);
   subject.survey = survey_body(subject.volume);
@@ -70,40 +70,25 @@ Attempt attempt_standing(const Soup& soup, const Standing& standing, const FitOp
   return it;
 }
 
-/// Looks closely at the likeliest ways to stand, and keeps the best.
-std::optional<Attempt> best_attempt(const Soup& soup, std::span<const MirrorPlane> mirrors,
-                                    const FitOptions& options) {
+/// Looks closely at the likeliest ways to stand, keeps the best, and faces it forward.
+Attempt stand(Soup soup, const FitOptions& options) {
   constexpr std::size_t most_attempts = 3;
-  const std::vector<Standing> standings = find_standings(soup, mirrors, options);
+  constexpr float convincing = 0.6f;
+  const std::vector<Standing> standings = find_standings(std::move(soup), options);
+  if (standings.empty()) refuse("this shape does not stand that way up");
   std::optional<Attempt> best;
-  for (std::size_t i = 0; i < std::min(standings.size(), most_attempts); ++i) {
-    if (best && standings[i].score < 0.4f * std::max(best->score(), 0.1f * standings[0].score))
+  for (const Standing& standing :
+       std::span(standings).first(std::min(standings.size(), most_attempts))) {
+    if (best && (best->score() > std::max(convincing, standing.score) ||
+                 standing.score < 0.4f * std::max(best->score(), 0.1f * standings[0].score))) {
       break;
-    Attempt attempt = attempt_standing(soup, standings[i], options);
+    }
+    Attempt attempt = attempt_standing(standing, options);
     if (!best || attempt.score() > best->score()) best = std::move(attempt);
   }
-  return best;
-}
-
-/// Stands the mesh up and faces it forward. Props are left out unless the body is the worse for it.
-Attempt stand(const Soup& soup, const FitOptions& options) {
-  constexpr float convincing = 0.5f;
-  const std::vector<MirrorPlane> mirrors = find_mirrors(soup);
-  const std::optional<Soup> bare = without_props(soup, mirrors[0]);
-  std::optional<Attempt> best =
-      bare ? best_attempt(*bare, find_mirrors(*bare), options) : std::nullopt;
-  const Soup* used = best ? &*bare : &soup;
-  if (!best || best->score() < convincing) {
-    std::optional<Attempt> whole = best_attempt(soup, mirrors, options);
-    if (whole && (!best || whole->subject.survey.score > best->subject.survey.score)) {
-      best = std::move(whole);
-      used = &soup;
-    }
-  }
-  if (!best) fail("this shape is too flat to be a body that stands that way up");
   if (best->facing >= 0) return std::move(*best);
   // It is surveyed again, so that the voxels are the same whichever way it faced in its file.
-  Attempt turned = attempt_standing(*used, best->standing.about_face(), options);
+  Attempt turned = attempt_standing(best->standing.about_face(), options);
   turned.facing = -best->facing;
   return turned;
 }
@@ -126,10 +111,12 @@ void even_out(const Subject& subject, bool is_symmetric, JointPlaces& places) {
 BodyFit place_joints(const Attempt& attempt) {
   const Subject& subject = attempt.subject;
   const bool is_pinned = subject.pins[Role::left_hand] && subject.pins[Role::right_hand];
+  if (!is_pinned && stands_on_four_legs(subject))
+    refuse("this shape seems to stand on four legs or more");
   BodyFit fit;
   place_arms(subject, fit);
   if (subject.survey.score < least_score && !is_pinned) {
-    fail("this shape does not stand on two legs with a head above two arms");
+    refuse("this shape does not stand on two legs with a head above two arms");
   }
   place_legs(subject, fit);
   place_trunk(subject, fit);
@@ -138,7 +125,12 @@ BodyFit place_joints(const Attempt& attempt) {
       even_out(subject, attempt.standing.symmetry > 0.97f, *it);
   };
   even();
-  for (const Side side : both_sides) place_fingers(subject, side, fit);
+  const auto hides_hands = [&](const FitDoubt& it) {
+    return it.kind == "arms_hidden" && !is_pinned;
+  };
+  if (std::ranges::none_of(fit.doubts, hides_hands)) {
+    for (const Side side : both_sides) place_fingers(subject, side, fit);
+  }
   even();
   place_tail(subject, fit);
   judge_pose(subject, fit);
@@ -178,6 +170,13 @@ std::vector<StrayPart> describe_strays(std::span<const Stray> strays, const Weld
   return parts;
 }
 
+/// On the floor under the hips, unless the mesh's `own` origin will do: then no vertex need move.
+Vec3 choose_origin(Vec3 own, Vec3 hips) {
+  constexpr Vec3 leeway{1e-3f, 1e-5f, 0.1f};
+  const Vec3 ideal(0, 0, hips.z);
+  return mix(ideal, own, lessThan(abs(own - ideal), leeway));
+}
+
 }  // namespace
 
 BodyFit fit_body(std::span<const Vec3> positions, std::span<const Triangle> triangles,
@@ -198,16 +197,15 @@ BodyFit fit_body(std::span<const Vec3> positions, std::span<const Triangle> tria
   if (soup.triangles.empty()) fail("there is no surface to fit a skeleton to");
   const std::vector<Stray> strays = remove_strays(soup);
   const Attempt attempt =
-      stand(soup, {options.up, options.facing, transformed(options.pins, to_unit)});
+      stand(std::move(soup), {options.up, options.facing, transformed(options.pins, to_unit)});
   BodyFit fit = place_joints(attempt);
   fit.strays = describe_strays(strays, mesh, attempt.standing.matrix(), positions);
 
   fit.height = attempt.standing.height * size;
-  const Vec3 under_hips(0, 0, fit.joints[Role::hips]->z);
-  fit.placement.rotation = normalize(quat_cast(attempt.standing.turn));
-  fit.placement.translation =
-      fit.height * (transform_point(attempt.standing.matrix() * to_unit, Vec3(0)) - under_hips);
-  for_each_point(fit, [&](Vec3& p) { p = fit.height * (p - under_hips); });
+  const Vec3 origin = transform_point(attempt.standing.matrix() * to_unit, Vec3(0));
+  const Vec3 foothold = choose_origin(origin, *fit.joints[Role::hips]);
+  fit.placement = {fit.height * (origin - foothold), normalize(quat_cast(attempt.standing.turn))};
+  for_each_point(fit, [&](Vec3& p) { p = fit.height * (p - foothold); });
   return fit;
 }
 

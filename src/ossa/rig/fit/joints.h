@@ -34,6 +34,12 @@ void place_tail(const Subject& subject, BodyFit& fit);
 /// Doubts about the pose as a whole.
 void judge_pose(const Subject& subject, BodyFit& fit);
 
+/// Throws the Error for a shape that cannot be fitted, with what the user can do.
+[[noreturn]] void refuse(std::string_view cause);
+
+/// As an animal does; and not on two legs and a tail or a staff.
+bool stands_on_four_legs(const Subject& subject);
+
 /// The height at which the trunk is most pinched between two others, if it is pinched at all.
 std::optional<float> find_neck(const Column& trunk, float low, float high);
 
@@ -41,7 +47,7 @@ std::optional<float> find_neck(const Column& trunk, float low, float high);
 float half_width(const Subject& subject, float y);
 
 /// The elbow or knee of a limb whose middle line runs from `upper` to `end`: at the corner if it is
-/// bent, and otherwise at the `usual` share of its length.
-Vec3 find_hinge(const Line& limb, float usual);
+/// bent, and otherwise at the `usual` share of its length. A bent one `points_to` that side.
+Vec3 find_hinge(const Line& limb, float usual, Vec3 points_to);
 
 }  // namespace ossa::fitting

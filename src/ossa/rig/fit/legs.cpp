@@ -15,7 +15,8 @@ struct HipHeight {
 /// A thigh's radius above the crotch, unless that is too low for a body of this build: the stouter
 /// the trunk, the shorter the legs may be.
 HipHeight find_hip_height(const Subject& subject, float shoulders) {
-  const auto& [columns, soles, crotch] = subject.survey.legs;
+  const auto& columns = subject.survey.legs.columns;
+  const float crotch = subject.survey.legs.crotch;
   const Column& trunk = subject.survey.trunk;
   const float stoutness = trunk.most_depth(0.65f * shoulders, 0.85f * shoulders) / shoulders;
   const float stout = ease(0.09f, 0.24f, stoutness);
@@ -27,9 +28,11 @@ HipHeight find_hip_height(const Subject& subject, float shoulders) {
   const float thigh =
       (columns[0].most_depth(0.6f * crotch, below) + columns[1].most_depth(0.6f * crotch, below)) /
       2;
-  const float shown = std::min(crotch + thigh, 0.85f * shoulders);
+  const float shown = std::min(crotch + std::max(thigh, 0.09f * crotch), 0.85f * shoulders);
   const float believed = ease(0.93f * lowest, 1.07f * lowest, shown);
-  return {std::lerp(usual, shown, believed * std::lerp(0.7f, 0.95f, stout)), believed < 0.5f};
+  // On a body of ordinary proportions, a small difference says more about its trousers.
+  const float unusual = std::max({stout, big_head, ease(0.04f, 0.09f, std::abs(shown - usual))});
+  return {std::lerp(usual, shown, believed * std::lerp(0.3f, 0.95f, unusual)), believed < 0.5f};
 }
 
 Vec3 find_hip(const Subject& subject, Side side, HipHeight height) {
@@ -43,7 +46,7 @@ Vec3 find_hip(const Subject& subject, Side side, HipHeight height) {
     return {sign_of(side) * out, height.y, middle.z};
   }
   const Vec3 thigh = leg.around(0.93f * survey.legs.crotch, 0.015f);
-  const float out = std::clamp(0.6f * pelvis, 0.7f * std::abs(thigh.x), 0.95f * std::abs(thigh.x));
+  const float out = std::clamp(0.6f * pelvis, 0.8f * std::abs(thigh.x), 0.95f * std::abs(thigh.x));
   return {sign_of(side) * out, height.y, std::lerp(middle.z, thigh.z, 0.6f)};
 }
 
@@ -102,7 +105,7 @@ void place_leg(const Subject& subject, Side side, HipHeight height, BodyFit& fit
     if (y < legs.crotch) middle.push_back(column.around(y, 0.015f));
   }
   middle.push_back(ankle);
-  subject.place(fit, limb.lower, find_hinge(Line(std::move(middle)), knee_share));
+  subject.place(fit, limb.lower, find_hinge(Line(std::move(middle)), knee_share, axis_z));
 
   const Vec3 tips = find_toe_tips(subject, side, ankle, sole);
   const Role toes = on(side, Role::left_toes);

@@ -2,6 +2,7 @@
 
 #include "ossa/base/parallel.h"
 #include "ossa/humanoid/proportions.h"
+#include "ossa/rig/fit/symmetry.h"
 
 namespace ossa::fitting {
 namespace {
@@ -9,8 +10,6 @@ namespace {
 constexpr int rough_voxels = 14'000;
 /// Of a person of ordinary build.
 constexpr float usual_fullness = 0.03f;
-/// A plane that matches this much worse than the best does not part left from right.
-constexpr float least_symmetry = 0.6f;
 
 /// To a space in which the mirror's normal is a coordinate axis, and so is the body's length.
 Mat3 squaring_turn(const Soup& soup, const MirrorPlane& mirror) {
@@ -22,7 +21,7 @@ Mat3 squaring_turn(const Soup& soup, const MirrorPlane& mirror) {
   return transpose(Mat3(left, up, cross(left, up)));
 }
 
-/// Whether pinned joints lie above one another as a body's do. Arms may be held anywhere.
+/// Whether pinned joints lie above and beside one another as a body's do.
 bool agrees_with_pins(const Mat4& to_body, const JointPlaces& pins) {
   const auto is_upright = [](Role role) {
     const Role left = on(Side::left, role);
@@ -31,6 +30,10 @@ bool agrees_with_pins(const Mat4& to_body, const JointPlaces& pins) {
   };
   const auto height = [&](Role role) { return transform_point(to_body, *pins[role]).y; };
   for (const Role a : all_roles) {
+    if (side_of(a) && pins[a] && pins[opposite(a)]) {
+      const Vec3 across = Mat3(to_body) * (*pins[a] - *pins[opposite(a)]);
+      if (std::abs(across.x) < 0.3f * length(across)) return false;
+    }
     for (const Role b : all_roles) {
       if (!pins[a] || !pins[b] || !is_upright(a) || !is_upright(b)) continue;
       const bool is_above = standard_bone(a).head.y > standard_bone(b).head.y + 0.3f;
@@ -41,14 +44,11 @@ bool agrees_with_pins(const Mat4& to_body, const JointPlaces& pins) {
 }
 
 /// Adds the ways to stand that have this mirror between left and right.
-void add_standings(const Soup& soup, const MirrorPlane& mirror, const FitOptions& options,
-                   std::optional<Volume>& unturned, std::vector<Standing>& standings) {
-  const Mat3 squaring = squaring_turn(soup, mirror);
-  const bool is_square = squaring == Mat3(1);
-  std::optional<Volume> turned;
-  const Soup squared = is_square ? Soup() : transformed(soup, Mat4(squaring));
-  const Soup& shape = is_square ? soup : squared;
-  std::optional<Volume>& volume = is_square ? unturned : turned;
+void add_standings(const std::shared_ptr<const Soup>& soup, const MirrorPlane& mirror,
+                   const FitOptions& options, std::vector<Standing>& standings) {
+  const Mat3 squaring = squaring_turn(*soup, mirror);
+  const Soup squared = squaring == Mat3(1) ? Soup() : transformed(*soup, Mat4(squaring));
+  const Soup& shape = squaring == Mat3(1) ? *soup : squared;
   const Bounds bounds = bounds_of(shape);
 
   std::vector<Standing> found;
@@ -65,7 +65,8 @@ void add_standings(const Soup& soup, const MirrorPlane& mirror, const FitOptions
     Bounds box;
     for (const Vec3 corner : {bounds.min, bounds.max}) box.add(quarter * corner);
     if (box.size().y < 0.1f * longest_side(box)) continue;
-    Standing it{.turn = quarter * squaring, .height = box.size().y, .symmetry = mirror.match};
+    Standing it{
+        .soup = soup, .turn = quarter * squaring, .height = box.size().y, .symmetry = mirror.match};
     it.shift =
         -Vec3((it.turn * mirror.normal).x * mirror.offset, box.min.y, box.centre().z) / it.height;
     // A standing body is taller than it is deep, unless it has a long tail.
@@ -74,16 +75,14 @@ void add_standings(const Soup& soup, const MirrorPlane& mirror, const FitOptions
     found.push_back(it);
     quarters.push_back(quarter);
   }
-  if (!found.empty() && !volume) {
-    volume = fill_volume(shape, usual_fullness, rough_voxels);
-    if (volume->solid.count() > 3 * rough_voxels) {
-      volume = fill_volume(shape, volume->fullness(), 2 * rough_voxels);
-    }
-  }
+  if (found.empty()) return;
+  Volume volume = fill_volume(shape, usual_fullness, rough_voxels);
+  if (volume.solid.count() > 3 * rough_voxels)
+    volume = fill_volume(shape, volume.fullness(), rough_voxels);
   parallel_for(found.size(), [&](std::size_t i) {
     Standing& it = found[i];
-    it.score *= survey_body(moved(*volume, quarters[i], 1 / it.height, it.shift)).score;
-    it.fullness = volume->fullness();
+    it.score *= survey_body(moved(volume, quarters[i], 1 / it.height, it.shift)).score;
+    it.fullness = volume.fullness();
   });
   std::ranges::copy(found, std::back_inserter(standings));
 }
@@ -108,9 +107,21 @@ float feet_evidence(const Soup& soup, const Survey& survey) {
   return std::clamp(sum / 0.2f, -2.0f, 2.0f);
 }
 
+/// Bent knees point forward.
+float knee_evidence(const Survey& survey) {
+  float sum = 0;
+  for (const Side side : both_sides) {
+    const Column& leg = survey.legs.columns[static_cast<int>(side)];
+    const float low = survey.legs.soles[static_cast<int>(side)] + 0.04f;
+    const float high = std::max(survey.legs.crotch + 0.1f, low);
+    sum += leg.at((low + high) / 2).z - (leg.at(low).z + leg.at(high).z) / 2;
+  }
+  return std::clamp(sum / 0.03f, -1.0f, 1.0f);
+}
+
 /// A face is modelled in more detail than the back of a head.
 float face_evidence(const Soup& soup, const Survey& survey) {
-  const float shoulders = survey.arms.score > 0 ? survey.arms.shoulder_height() : 0.8f;
+  const float shoulders = survey.arms.shoulder_height;
   const auto [low, high] =
       std::pair(std::lerp(shoulders, 1.0f, 0.25f), std::lerp(shoulders, 1.0f, 0.7f));
   const float middle = survey.trunk.around((low + high) / 2, (high - low) / 2).z;
@@ -135,16 +146,25 @@ Standing Standing::about_face() const {
   return other;
 }
 
-std::vector<Standing> find_standings(const Soup& soup, std::span<const MirrorPlane> mirrors,
-                                     const FitOptions& options) {
-  constexpr float convincing = 0.5f;
+std::vector<Standing> find_standings(Soup soup, const FitOptions& options) {
+  constexpr float convincing = 0.3f;
+  std::vector<MirrorPlane> mirrors = find_mirrors(soup);
+  if (options.up && options.facing) {
+    const Vec3 left = cross(*options.up, *options.facing);
+    std::erase_if(mirrors,
+                  [&](const MirrorPlane& it) { return std::abs(dot(it.normal, left)) < 0.7f; });
+    if (mirrors.empty()) mirrors = {refitted(soup, {left, dot(left, bounds_of(soup).centre())})};
+  }
+  const auto whole = std::make_shared<const Soup>(std::move(soup));
   std::vector<Standing> standings;
-  std::optional<Volume> unturned;
   for (const MirrorPlane& mirror : mirrors) {
-    const bool is_poor = mirror.match < least_symmetry * mirrors[0].match;
-    if (!standings.empty() && standings[0].score > (is_poor ? 0.05f : convincing)) break;
-    add_standings(soup, mirror, options, unturned, standings);
+    if (std::optional<Soup> bare = without_props(*whole, mirror)) {
+      const MirrorPlane own = refitted(*bare, mirror);
+      add_standings(std::make_shared<const Soup>(std::move(*bare)), own, options, standings);
+    }
+    add_standings(whole, mirror, options, standings);
     std::ranges::stable_sort(standings, std::greater(), &Standing::score);
+    if (!standings.empty() && standings[0].score > convincing) break;
   }
   return standings;
 }
@@ -155,7 +175,10 @@ float facing_evidence(const Soup& soup, const Survey& survey, const JointPlaces&
     if (pins[role] && side_of(role)) pinned += sign_of(*side_of(role)) * pins[role]->x;
   }
   if (std::abs(pinned) > 0.02f) return std::copysign(2.0f, pinned);
-  return feet_evidence(soup, survey) + face_evidence(soup, survey);
+  // A lifted foot is tipped, and shows little.
+  const float lifted = ease(0.015f, 0.04f, std::abs(survey.legs.soles[0] - survey.legs.soles[1]));
+  return std::lerp(feet_evidence(soup, survey), knee_evidence(survey), 0.85f * lifted) +
+         face_evidence(soup, survey);
 }
 
 }  // namespace ossa::fitting

@@ -31,28 +31,33 @@ Column trace_trunk(const Volume& volume);
 struct LegTraces {
   std::array<Column, 2> columns;  ///< By Side.
   std::array<float, 2> soles{};   ///< The lowest height on each side.
+  float foot_ratio = 0;           ///< How much longer they are at the floor than at the shin.
   float crotch = 0;               ///< Above this, the two are one. Zero if they never part.
 };
 
 LegTraces trace_legs(const Volume& volume, const Column& trunk);
 
-/// The middle line of everything that sticks out, from the trunk to its tip; longest first.
+/// The middle line of everything that sticks out, from the trunk to its tip; longest first. A thumb
+/// or a toe is no branch of its own.
 std::vector<Line> trace_branches(const Volume& volume, const Column& trunk, float crotch);
 
-/// The share of a stretch of a branch that has something beside it: 0 for a limb in free air, 1 for
-/// a fold of cloth or an arm that lies against the body.
-float crowding(const Volume& volume, const Line& branch, float from, float to);
+/// What lies beside a stretch of a branch. Both are 0 for a limb in free air.
+struct Crowding {
+  float length = 0;  ///< The share of its length that has something: all, for a fold of cloth.
+  float girth = 0;   ///< The share of its sides: half or more, for a mere ridge on the trunk.
+};
 
-/// About this share of the line from the trunk's middle to the fingertips lies within the trunk.
-inline constexpr float shoulder_share = 0.21f;
+Crowding crowding(const Volume& volume, const Line& branch, float from, float to);
+
+/// The share of a line from the trunk's middle to the fingertips that lies within the trunk.
+float shoulder_share(const Column& trunk, const Line& arm);
 
 struct ArmTraces {
   std::array<Line, 2> lines;  ///< By Side, from the trunk's middle to the fingertips.
   float score = 0;            ///< How like arms they are, up to 1; 0 if there are none.
 
-  float shoulder_height() const {
-    return (lines[0].at(shoulder_share).y + lines[1].at(shoulder_share).y) / 2;
-  }
+  float shoulder_height = 0.8f;
+  float rival = 0;  ///< The score of the best branch that is neither of them.
 };
 
 struct Survey {

@@ -11,6 +11,7 @@ constexpr int probe_stride = 17;  ///< Every so many samples are mirrored to jud
 // As shares of the longest side: an image this near the surface matches, and this far does not.
 constexpr float near_image = 0.012f;
 constexpr float far_image = 0.03f;
+constexpr float even_match = 0.95f;
 constexpr float snapped_angle = radians(4);
 
 class Cloud {
@@ -87,12 +88,17 @@ Vec3 main_direction(const Mat3& spread, Vec3 excluded) {
   return unit(column, unit(any_perpendicular(excluded), axis_y));
 }
 
-MirrorPlane along_axis(const Cloud& cloud, Vec3 axis) {
-  // An even body is exactly in the middle of its box; one that holds something is not.
-  const MirrorPlane boxed = cloud.judged({axis, dot(axis, cloud.bounds.centre())});
-  if (boxed.match > 0.95f) return boxed;
-  const MirrorPlane settled = cloud.settled({axis, dot(axis, cloud.centre)});
-  return settled.match > boxed.match + 0.01f ? settled : boxed;
+/// A body that holds something is not in the middle of its box.
+MirrorPlane off_centre(const Cloud& cloud, const MirrorPlane& boxed) {
+  constexpr int steps = 6;
+  const float stride = 0.04f * std::abs(dot(boxed.normal, cloud.bounds.size()));
+  MirrorPlane best = boxed;
+  for (int i = -steps; i <= steps; ++i) {
+    const MirrorPlane plane = cloud.judged({boxed.normal, boxed.offset + i * stride});
+    if (plane.match > best.match) best = plane;
+  }
+  best = cloud.settled(best);
+  return best.match > boxed.match + 0.01f ? best : boxed;
 }
 
 /// The normal of a plane of symmetry is a principal axis.
@@ -115,13 +121,19 @@ MirrorPlane oblique(const Cloud& cloud) {
 std::vector<MirrorPlane> find_mirrors(const Soup& soup) {
   const Cloud cloud(soup);
   std::vector<MirrorPlane> planes;
-  for (const Vec3 axis : {axis_x, axis_y, axis_z}) planes.push_back(along_axis(cloud, axis));
-  std::ranges::stable_sort(planes, std::greater(), &MirrorPlane::match);
-  if (planes[0].match < 0.95f) {
-    const MirrorPlane turned = oblique(cloud);
-    if (turned.match > std::max(0.8f, planes[0].match + 0.08f))
-      planes.insert(planes.begin(), turned);
+  for (const Vec3 axis : {axis_x, axis_y, axis_z}) {
+    planes.push_back(cloud.judged({axis, dot(axis, cloud.bounds.centre())}));
   }
+  const auto best_match = [&] { return std::ranges::max(planes, {}, &MirrorPlane::match).match; };
+  const bool is_even = best_match() > even_match;
+  if (!is_even) {
+    for (MirrorPlane& plane : planes) plane = off_centre(cloud, plane);
+    const MirrorPlane turned = oblique(cloud);
+    if (turned.match > std::max(0.8f, best_match() + 0.08f)) planes = {turned};
+  }
+  std::ranges::stable_sort(planes, std::greater(), &MirrorPlane::match);
+  const float least = planes[0].match * (planes[0].match > even_match ? 0.8f : 0.55f);
+  std::erase_if(planes, [&](const MirrorPlane& it) { return it.match < least; });
   return planes;
 }
 
@@ -140,7 +152,7 @@ std::optional<Soup> without_props(const Soup& soup, const MirrorPlane& mirror) {
   const auto is_prop = [&](int shell) { return matched[shell] < least_match * sampled[shell]; };
   int dropped = 0;
   for (int shell = 0; shell < shells.count; ++shell) dropped += is_prop(shell) ? sampled[shell] : 0;
-  if (dropped == 0 || dropped > sample_count / 2) return std::nullopt;
+  if (dropped == 0 || dropped > 0.6f * sample_count) return std::nullopt;
   Soup body = soup;
   std::erase_if(body.triangles, [&](const Triangle& t) {
     const int shell = shells.of_vertex[t[0]];
@@ -148,6 +160,14 @@ std::optional<Soup> without_props(const Soup& soup, const MirrorPlane& mirror) {
     return sampled[shell] == 0 ? cloud.match(mirror, soup.positions[t[0]]) == 0 : is_prop(shell);
   });
   return body;
+}
+
+MirrorPlane refitted(const Soup& soup, const MirrorPlane& mirror) {
+  const Cloud cloud(soup);
+  const MirrorPlane boxed =
+      cloud.judged({mirror.normal, dot(mirror.normal, cloud.bounds.centre())});
+  const MirrorPlane settled = cloud.settled(mirror);
+  return settled.match > boxed.match + 0.01f ? settled : boxed;
 }
 
 Vec3 longest_direction(const Soup& soup, const MirrorPlane& mirror) {

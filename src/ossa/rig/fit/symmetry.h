@@ -13,13 +13,16 @@ struct MirrorPlane {
   Vec3 image(Vec3 p) const { return p - 2 * (dot(normal, p) - offset) * normal; }
 };
 
-/// The best plane near each coordinate axis, and an oblique one if that is clearly better; best
-/// first. A normal within a few degrees of an axis is that axis exactly.
+/// The planes that might part left from right, best first: square to a coordinate axis, unless an
+/// oblique one is clearly better.
 std::vector<MirrorPlane> find_mirrors(const Soup& soup);
 
 /// The soup without the shells that have no image: a sword, a shield, a bag. Empty if there are
 /// none, or if so much has no image that it is the pose that is uneven.
 std::optional<Soup> without_props(const Soup& soup, const MirrorPlane& mirror);
+
+/// The plane moved, without turning, to where it suits this soup.
+MirrorPlane refitted(const Soup& soup, const MirrorPlane& mirror);
 
 /// The direction within the plane along which the surface spreads furthest.
 Vec3 longest_direction(const Soup& soup, const MirrorPlane& mirror);

@@ -95,7 +95,7 @@ void place_tail(const Subject& subject, BodyFit& fit) {
     // A bustle or a coat's hem is as wide as it is long, and is crowded by its own cloth.
     if (!is_at_rump ||
         tail.length() < std::max(shortest, 3 * subject.volume.radius(tail.at(0.3f))) ||
-        crowding(subject.volume, tail, 0.35f, 0.9f) > 0.5f) {
+        crowding(subject.volume, tail, 0.35f, 0.9f).length > 0.5f) {
       continue;
     }
     const int bones = std::clamp<int>(std::lround(tail.length() / bone_length), 2, 8);
