@@ -1,13 +1,14 @@
 """Runs inside Blender, and does what Ossa is timed doing.
 
 Arguments after `--`: `retarget CHARACTER.glb MOTION.bvh MAP.json OUT.glb`, where the map gives
-each role's source and target bone, or `convert IN.fbx OUT.glb`.
+each role's source and target bone, `convert IN.fbx OUT.glb`, or `weights RIGGED.glb OUT.glb`.
 """
 
 from __future__ import annotations
 
 import json
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -104,12 +105,27 @@ def convert(source: str) -> None:
                 material.node_tree.nodes.remove(node)
 
 
+def weights(rigged: str) -> None:
+    """Replaces the character's weights by automatic ones, and prints how long that alone took."""
+    bpy.ops.import_scene.gltf(filepath=rigged, merge_vertices=True)
+    activate(next(each for each in bpy.data.objects if each.type == "ARMATURE"), "OBJECT")
+    for mesh in (each for each in bpy.data.objects if each.type == "MESH"):
+        mesh.vertex_groups.clear()
+        mesh.modifiers.clear()
+        mesh.select_set(True)
+    start = time.perf_counter()
+    bpy.ops.object.parent_set(type="ARMATURE_AUTO")
+    print("weights took", time.perf_counter() - start)
+
+
 def main() -> None:
     job, *inputs, output = sys.argv[sys.argv.index("--") + 1 :]
     for default in list(bpy.data.objects):
         bpy.data.objects.remove(default)
     if job == "retarget":
         retarget(*inputs)
+    elif job == "weights":
+        weights(*inputs)
     else:
         convert(*inputs)
     # Every frame has its keys already, so the exporter need not play the clip again.
