@@ -132,6 +132,17 @@ TEST(FitBody, ReportsAndIgnoresAWallAFloorAndAFarCrumb) {
   EXPECT_LT(joint_pct(shape, fit), 1.5f);
 }
 
+TEST(FitBody, CutsOffAFloorThatIsOfOnePieceWithTheFeet) {
+  BareShape shape = bare_mannequin();
+  const Vec3 sole = std::ranges::min(shape.positions, {}, [](Vec3 p) { return p.y; });
+  for (const float x : {-0.7f, 0.7f}) {
+    for (const float z : {-0.7f, 0.7f}) shape.add_quad(sole, x * axis_x, z * axis_z);
+  }
+  const BodyFit fit = shape.fit();
+  EXPECT_EQ(fit.strays.size(), 1);
+  EXPECT_LT(joint_pct(shape, fit), 1.5f);
+}
+
 TEST(FitBody, RunsAChainDownATail) {
   const Vec3 root(0, 0.98f, -0.05f);
   const Vec3 tip(0, 0.6f, -0.7f);

@@ -154,7 +154,8 @@ std::vector<StrayPart> describe_strays(std::span<const Stray> strays, const Weld
   std::vector<StrayPart> parts;
   std::vector<int> part_of(mesh.positions.size(), none);
   for (const auto& [kind, triangles] : strays) {
-    const float height = transform_point(to_body, mesh.positions[triangles[0][0]]).y;
+    float height = infinity;
+    for (const Triangle& it : triangles) height = std::min(height, transform_point(to_body, mesh.positions[it[0]]).y);
     if ((kind == plate || kind == speck) && height > 0.05f) continue;
     for (const Triangle& triangle : triangles) {
       for (const VertexIndex v : triangle) part_of[v] = std::ssize(parts);

@@ -112,6 +112,44 @@ void remove_slabs(Soup& soup, std::vector<Stray>& strays) {
   }
 }
 
+/// Cuts off a floor that is of one piece with the body, as a scan's is: a broad level face
+/// at one side of the box, beyond which there is suddenly much less.
+void remove_fused_slab(Soup& soup, const Bounds& bounds, Vec3 inward, std::vector<Stray>& strays) {
+  constexpr int layers = 12;  // Each a hundredth of the size.
+  constexpr float least_face = 0.08f;
+  const float size = longest_side(bounds);
+  const float start = std::min(dot(bounds.min, inward), dot(bounds.max, inward));
+  const auto layer_of = [&](Vec3 p) { return int(100 * (dot(p, inward) - start) / size); };
+  const auto deepest = [&](const Triangle& t) {
+    const auto [a, b, c] = soup.corners(t);
+    return std::max({layer_of(a), layer_of(b), layer_of(c)});
+  };
+  std::array<float, layers> faces{};
+  for (const Triangle& t : soup.triangles) {
+    if (layer_of(soup.positions[t[0]]) >= layers || deepest(t) >= layers) continue;
+    const Vec3 area = soup.area_vector(t);
+    if (std::abs(dot(area, inward)) > 0.95f * length(area)) faces[std::max(deepest(t), 0)] += length(area);
+  }
+  int top = layers - 1;
+  while (top >= 0 && faces[top] < least_face * square(size)) --top;
+  if (top < 0) return;
+
+  Bounds beyond;
+  std::size_t left = 0;
+  for (const Triangle& t : soup.triangles) {
+    if (deepest(t) <= top + 1) continue;
+    ++left;
+    for (const Vec3 p : soup.corners(t)) {
+      if (layer_of(p) < top + layers) beyond.add(reject(p, inward));
+    }
+  }
+  const Vec3 section = beyond.size() + abs(inward);
+  if (left == 0 || section.x * section.y * section.z > 0.3f * faces[top]) return;
+  const auto slab = std::ranges::stable_partition(soup.triangles, [&](const Triangle& t) { return deepest(t) > top; });
+  strays.push_back({plate, {slab.begin(), slab.end()}});
+  soup.triangles.erase(slab.begin(), slab.end());
+}
+
 /// Returns whether something distant went, after which the rest can be seen in more detail.
 bool remove_loose(Soup& soup, std::vector<Stray>& strays) {
   const VoxelSolid solid =
@@ -162,8 +200,9 @@ std::vector<Stray> remove_strays(Soup& soup) {
   std::vector<Stray> strays;
   for (int round = 0; round < most_rounds; ++round) {
     remove_slabs(soup, strays);
-    if (!remove_loose(soup, strays)) break;
-  }
+    if (!remove_loose(soup, strays)) break; }
+  const Bounds bounds = bounds_of(soup);
+  for (const GridCell inward : face_steps) remove_fused_slab(soup, bounds, Vec3(inward), strays);
   return strays;
 }
 
