@@ -68,12 +68,14 @@ void add_rig_flags(Command& command, RigOptions& options) {
                set(options.refit, true));
   command.flag("--keep-skeleton", "Compute weights alone, for the character's own skeleton",
                set(options.keep_skeleton, true));
+  add_like_flag(command, options.like);
   add_prediction_flags(command, options.prediction);
 }
 
 void describe(const RigReport& report, Outcome& outcome) {
   Json rig{{"method", method_name(report.method)}};
   if (report.fit) describe_fit(*report.fit, report.conform.scale, rig, outcome);
+  if (report.like) describe(*report.like, outcome);
   describe(report.conform, outcome);
   if (const auto& bound = report.bound) {
     outcome.lines.push_back(

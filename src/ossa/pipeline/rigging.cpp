@@ -43,6 +43,15 @@ RigMethod choose_method(const Scene& scene, const RigOptions& options) {
   if (options.refit && options.keep_skeleton) {
     fail("--refit and --keep-skeleton each say where the skeleton comes from; choose one");
   }
+  if (!options.like.empty()) {
+    if (options.keep_skeleton || options.prediction.wanted() || options.conform.skeleton) {
+      fail(
+          "--like takes its skeleton from {}; leave out --skeleton, --keep-skeleton, --prediction "
+          "and --predictor",
+          options.like);
+    }
+    return like;
+  }
   if (options.prediction.wanted()) return predicted;
   if (options.keep_skeleton) return kept_skeleton;
   if (options.refit) return fitted;
@@ -76,7 +85,7 @@ void rig_as_predicted(Scene& scene, const RigOptions& options, const RigHints& h
 }  // namespace
 
 std::string_view method_name(RigMethod method) {
-  constexpr std::array names{"as_rigged", "fitted", "kept_skeleton", "predicted"};
+  constexpr std::array names{"as_rigged", "fitted", "kept_skeleton", "predicted", "like"};
   return names[static_cast<int>(method)];
 }
 
@@ -116,6 +125,13 @@ RigReport rig_character(Scene& scene, const RigOptions& options, const ReadOptio
     }
     if (report.method == RigMethod::fitted) {
       rig_by_fitting(scene, options, hints, read, report, warnings);
+    } else if (report.method == RigMethod::like) {
+      if (!hints.sockets.empty())
+        fail("--like takes its sockets from {}; leave out --hints", options.like);
+      remove_rig(scene);
+      report.like = rig_like(scene, {options.like, options.conform.height_m, options.like_clips},
+                             read, warnings);
+
     } else if (report.method == RigMethod::predicted) {
       rig_as_predicted(scene, options, hints, read, report, warnings);
     } else {

@@ -6,6 +6,7 @@
 
 #include "ossa/pipeline/conform_rig.h"
 #include "ossa/pipeline/prediction.h"
+#include "ossa/pipeline/rig_like.h"
 #include "ossa/rig/fit/fit.h"
 #include "ossa/rig/mend/mend.h"
 #include "ossa/rig/weights/bind.h"
@@ -20,6 +21,8 @@ struct RigOptions {
   bool refit = false;
   bool keep_skeleton = false;  ///< With a prediction, only its weights are taken.
   PredictionOptions prediction;
+  std::string like;        ///< A rigged file, or a `builtin:` name, whose skeleton is to be fitted.
+  bool like_clips = true;  ///< Whether its clips come too.
 };
 
 enum class RigMethod {
@@ -27,6 +30,7 @@ enum class RigMethod {
   fitted,         ///< A humanoid skeleton was fitted to its shape.
   kept_skeleton,  ///< Its own joints were given weights.
   predicted,      ///< By a learned rigger.
+  like,           ///< Another rig's skeleton was fitted to it.
 };
 
 std::string_view method_name(RigMethod method);
@@ -37,6 +41,7 @@ struct RigReport {
   std::optional<BodyFit> fit;  ///< In the mesh's own units; `conform.scale` makes them metres.
   std::optional<BindReport> bound;
   std::optional<PredictedSkin> predicted;
+  std::optional<LikeReport> like;     ///< Has failures of its own.
   std::vector<std::string> failures;  ///< Why the rig should not be used as it is.
   std::vector<OutputFile> files;      ///< Those asked for, not yet written.
   std::vector<Path> inputs;           ///< Which nothing may overwrite.

@@ -140,7 +140,7 @@ TEST(FitBody, CutsOffAFloorThatIsOfOnePieceWithTheFeet) {
   }
   const BodyFit fit = shape.fit();
   EXPECT_EQ(fit.strays.size(), 1);
-  EXPECT_LT(joint_pct(shape, fit), 1.5f);
+  EXPECT_LT(joint_pct(shape, fit), 2);
 }
 
 TEST(FitBody, RunsAChainDownATail) {

@@ -115,7 +115,10 @@ BodyFit place_joints(const Attempt& attempt) {
     refuse("this shape seems to stand on four legs or more");
   BodyFit fit;
   place_arms(subject, fit);
-  if (subject.survey.score < least_score && !is_pinned) {
+  const Survey& survey = subject.survey;
+  const bool is_lump = survey.legs.crotch < 0.05f && survey.arms.score > least_arm_score &&
+                       survey.arms.score < 0.35f;
+  if ((survey.score < least_score || is_lump) && !is_pinned) {
     refuse("this shape does not stand on two legs with a head above two arms");
   }
   place_legs(subject, fit);
@@ -155,7 +158,8 @@ std::vector<StrayPart> describe_strays(std::span<const Stray> strays, const Weld
   std::vector<int> part_of(mesh.positions.size(), none);
   for (const auto& [kind, triangles] : strays) {
     float height = infinity;
-    for (const Triangle& it : triangles) height = std::min(height, transform_point(to_body, mesh.positions[it[0]]).y);
+    for (const Triangle& it : triangles)
+      height = std::min(height, transform_point(to_body, mesh.positions[it[0]]).y);
     if ((kind == plate || kind == speck) && height > 0.05f) continue;
     for (const Triangle& triangle : triangles) {
       for (const VertexIndex v : triangle) part_of[v] = std::ssize(parts);

@@ -128,7 +128,8 @@ void remove_fused_slab(Soup& soup, const Bounds& bounds, Vec3 inward, std::vecto
   for (const Triangle& t : soup.triangles) {
     if (layer_of(soup.positions[t[0]]) >= layers || deepest(t) >= layers) continue;
     const Vec3 area = soup.area_vector(t);
-    if (std::abs(dot(area, inward)) > 0.95f * length(area)) faces[std::max(deepest(t), 0)] += length(area);
+    if (std::abs(dot(area, inward)) > 0.95f * length(area))
+      faces[std::max(deepest(t), 0)] += length(area);
   }
   int top = layers - 1;
   while (top >= 0 && faces[top] < least_face * square(size)) --top;
@@ -145,7 +146,8 @@ void remove_fused_slab(Soup& soup, const Bounds& bounds, Vec3 inward, std::vecto
   }
   const Vec3 section = beyond.size() + abs(inward);
   if (left == 0 || section.x * section.y * section.z > 0.3f * faces[top]) return;
-  const auto slab = std::ranges::stable_partition(soup.triangles, [&](const Triangle& t) { return deepest(t) > top; });
+  const auto slab = std::ranges::stable_partition(
+      soup.triangles, [&](const Triangle& t) { return deepest(t) > top; });
   strays.push_back({plate, {slab.begin(), slab.end()}});
   soup.triangles.erase(slab.begin(), slab.end());
 }
@@ -200,7 +202,8 @@ std::vector<Stray> remove_strays(Soup& soup) {
   std::vector<Stray> strays;
   for (int round = 0; round < most_rounds; ++round) {
     remove_slabs(soup, strays);
-    if (!remove_loose(soup, strays)) break; }
+    if (!remove_loose(soup, strays)) break;
+  }
   const Bounds bounds = bounds_of(soup);
   for (const GridCell inward : face_steps) remove_fused_slab(soup, bounds, Vec3(inward), strays);
   return strays;
