@@ -30,6 +30,7 @@ def test_hints_correct_a_joint_and_a_socket(ossa, tmp_path):
     ossa("convert", "builtin:mannequin", "-o", "bare.obj")
     first = ossa.json("rig", "bare.obj", "-o", "a.glb", "--write-hints", "hints.toml")
     assert (first["rig"]["confidence"], first["rig"]["fingers"]) == (1, {"left": 5, "right": 5})
+    assert first["checks"]
     x, y, z = tomllib.loads((tmp_path / "hints.toml").read_text())["joints"]["calf_l"]
 
     (tmp_path / "hints.toml").write_text(

@@ -28,21 +28,29 @@ RigJobReport rig_file(const RigJob& job, Warnings& warnings) {
          job.input);
   }
   if (!job.map.empty()) adopt_map(scene, job.map);
+  ResultContext context{.output = job.save.path,
+                        .provenance = {.character = scene, .read = job.read}};
   RigJobReport report{rig_character(scene, job.rig, job.read, warnings)};
-  if (!report.rig.made_weights() && !asks_for_change(job)) {
+  if (report.rig.made_weights()) {
+    context.provenance.character.reset();
+  } else if (!asks_for_change(job)) {
     warn(warnings,
          "{} is rigged already, and keeps its rig; --keep-skeleton gives it new weights, and "
          "--refit "
          "a new skeleton too",
          job.input);
   }
+  context.provenance.mended = report.rig.method == RigMethod::fitted;
   report.game_ready = make_game_ready(scene, job.game_ready);
+  report.checks = check_result(scene, job.checks, std::move(context), warnings);
 
   std::vector<OutputFile> companions = encode_lods(scene, job.game_ready, job.save.path,
                                                    job.save.write, report.game_ready, warnings);
   append(companions, report.rig.files);
+  append(companions, report.checks.files);
   std::vector<Path> inputs = scene.origin.files;
   append(inputs, report.rig.inputs);
+  append(inputs, report.checks.inputs);
   if (!job.map.empty()) inputs.push_back(job.map);
   report.written =
       save_scene(scene, job.save, inputs, report.changes, warnings, std::move(companions));

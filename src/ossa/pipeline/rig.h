@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ossa/pipeline/checks.h"
 #include "ossa/pipeline/game_ready.h"
 #include "ossa/pipeline/rigging.h"
 #include "ossa/pipeline/save.h"
@@ -12,12 +13,14 @@ struct RigJob {
   Path map;
   RigOptions rig;
   GameReadyOptions game_ready;
+  CheckSettings checks;
   SaveOptions save;
 };
 
 struct RigJobReport {
   RigReport rig;
   GameReadyReport game_ready;
+  CheckReport checks;
   std::vector<Path> written;
   Changes changes;
 };
