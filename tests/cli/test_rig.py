@@ -73,7 +73,7 @@ def test_every_standing_mesh_is_rigged_and_walks(ossa, real_data, name):
 def test_what_cannot_be_rigged_well_says_why(ossa, real_data):
     stride = ossa.json("rig", real_data / "meshes/q_posed.fbx", "-o", "a.glb", code=1)
     assert "stride" in stride["failures"][0]
-    assert "four legs" in ossa.error("rig", real_data / "meshes/fox_bare.glb", "-o", "a.glb")
+    assert "--like" in ossa.error("rig", real_data / "meshes/fox_bare.glb", "-o", "a.glb")
     carrot = real_data / "meshes/tripo_carrot.fbx"
     assert "no limbs" in ossa.error("rig", carrot, "-o", "a.glb", "--refit")
 

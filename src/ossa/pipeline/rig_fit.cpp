@@ -79,6 +79,37 @@ std::vector<bool> stray_vertices(const BodyFit& fit, std::size_t count) {
   return is_stray;
 }
 
+/// Skin between the legs follows both thighs, and has no room for two joints of each. Mending gives
+/// the room to whichever it comes to first, so here each thigh's share goes to its heavier joint.
+void even_out_thighs(Scene& scene, const Humanoid& body) {
+  std::vector<std::optional<Side>> thigh_of(scene.nodes.size());
+  for (const Side side : both_sides) {
+    const NodeIndex thigh = body[leg(side).upper];
+    for (NodeIndex n = thigh; n < std::ssize(scene.nodes); ++n) {
+      const Node& node = scene.nodes[n];
+      if (n == thigh || (node.parent == thigh && node.drive.kind == Drive::Kind::twist))
+        thigh_of[n] = side;
+    }
+  }
+  std::vector<Weights> all = skin_weights(scene);
+  for (Weights& vertex : all) {
+    const auto follows = [&](Side side) {
+      return std::ranges::any_of(vertex,
+                                 [&](JointWeight it) { return thigh_of[it.joint] == side; });
+    };
+    if (!std::ranges::all_of(both_sides, follows)) continue;
+    keep_heaviest(vertex);
+    Weights even;
+    for (const auto [joint, weight] : vertex) {
+      const auto heavier = std::ranges::find(vertex, thigh_of[joint],
+                                             [&](JointWeight it) { return thigh_of[it.joint]; });
+      add_weight(even, thigh_of[joint] ? heavier->joint : joint, weight);
+    }
+    vertex = std::move(even);
+  }
+  set_skin_weights(scene, all);
+}
+
 }  // namespace
 
 float guess_metres_per_unit(float height) {
@@ -118,6 +149,7 @@ void rig_by_fitting(Scene& scene, const RigOptions& options, const RigHints& hin
   bind.body = named.body;
   report.bound = bind_skin(scene, bind, warnings);
   mend(scene, named.body, options.mend, warnings);
+  even_out_thighs(scene, named.body);
 
   std::vector<SocketPin> sockets = hints.sockets;
   for (SocketPin& pin : sockets) pin.position = transform_point(placement, pin.position);
