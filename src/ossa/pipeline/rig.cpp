@@ -40,6 +40,14 @@ RigJobReport rig_file(const RigJob& job, Warnings& warnings) {
          "a new skeleton too",
          job.input);
   }
+  if (report.rig.like) {
+    for (const Clip& clip : scene.clips)
+      context.provenance.clips.push_back({clip.name, job.rig.like});
+  }
+  if (report.rig.pinned_unevenly) {
+    context.options.checks = check_names();
+    std::erase(context.options.checks, "symmetry");
+  }
   context.provenance.mended = report.rig.method == RigMethod::fitted;
   report.game_ready = make_game_ready(scene, job.game_ready);
   report.checks = check_result(scene, job.checks, std::move(context), warnings);

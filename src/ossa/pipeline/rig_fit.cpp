@@ -79,31 +79,33 @@ std::vector<bool> stray_vertices(const BodyFit& fit, std::size_t count) {
   return is_stray;
 }
 
-/// Skin between the legs follows both thighs, and has no room for two joints of each. Mending gives
-/// the room to whichever it comes to first, so here each thigh's share goes to its heavier joint.
-void even_out_thighs(Scene& scene, const Humanoid& body) {
-  std::vector<std::optional<Side>> thigh_of(scene.nodes.size());
+/// Skin between the legs follows both, and has no room for two joints of each bone. Mending gives
+/// the room to whichever leg it comes to first, so here each bone's share goes to its heavier
+/// joint.
+void even_out_legs(Scene& scene, const Humanoid& body) {
+  std::vector<std::optional<Role>> bone_of(scene.nodes.size());
   for (const Side side : both_sides) {
-    const NodeIndex thigh = body[leg(side).upper];
-    for (NodeIndex n = thigh; n < std::ssize(scene.nodes); ++n) {
-      const Node& node = scene.nodes[n];
-      if (n == thigh || (node.parent == thigh && node.drive.kind == Drive::Kind::twist))
-        thigh_of[n] = side;
+    for (const Role bone : {leg(side).upper, leg(side).lower}) {
+      bone_of[body[bone]] = bone;
+      for (std::size_t n = 0; n < bone_of.size(); ++n) {
+        const Node& node = scene.nodes[n];
+        if (node.parent == body[bone] && node.drive.kind == Drive::Kind::twist) bone_of[n] = bone;
+      }
     }
   }
+  const auto bone = [&](JointWeight it) { return bone_of[it.joint]; };
   std::vector<Weights> all = skin_weights(scene);
   for (Weights& vertex : all) {
     const auto follows = [&](Side side) {
-      return std::ranges::any_of(vertex,
-                                 [&](JointWeight it) { return thigh_of[it.joint] == side; });
+      return std::ranges::any_of(
+          vertex, [&](JointWeight it) { return bone(it) && side_of(*bone(it)) == side; });
     };
     if (!std::ranges::all_of(both_sides, follows)) continue;
     keep_heaviest(vertex);
     Weights even;
-    for (const auto [joint, weight] : vertex) {
-      const auto heavier = std::ranges::find(vertex, thigh_of[joint],
-                                             [&](JointWeight it) { return thigh_of[it.joint]; });
-      add_weight(even, thigh_of[joint] ? heavier->joint : joint, weight);
+    for (const JointWeight it : vertex) {
+      add_weight(even, bone(it) ? std::ranges::find(vertex, bone(it), bone)->joint : it.joint,
+                 it.weight);
     }
     vertex = std::move(even);
   }
@@ -132,6 +134,11 @@ void rig_by_fitting(Scene& scene, const RigOptions& options, const RigHints& hin
   const BodyFit& fit = report.fit.emplace(
       fit_body(positions, scene_triangles(scene), with_flags(hints.fit, scene, read)));
   tell_doubts(fit, report, warnings);
+  report.pinned_unevenly = std::ranges::any_of(all_roles, [&](Role role) {
+    const std::optional<Vec3>& twin = fit.joints[opposite(role)];
+    return hints.fit.pins[role] && fit.joints[role] && twin &&
+           distance(*fit.joints[role], *twin * Vec3(-1, 1, 1)) > 1e-3f * fit.height;
+  });
 
   const float scale = choose_scale(scene, fit.height, options, read, warnings);
   const Transform placement = Transform{.scale = Vec3(scale)} * fit.placement;
@@ -149,7 +156,7 @@ void rig_by_fitting(Scene& scene, const RigOptions& options, const RigHints& hin
   bind.body = named.body;
   report.bound = bind_skin(scene, bind, warnings);
   mend(scene, named.body, options.mend, warnings);
-  even_out_thighs(scene, named.body);
+  even_out_legs(scene, named.body);
 
   std::vector<SocketPin> sockets = hints.sockets;
   for (SocketPin& pin : sockets) pin.position = transform_point(placement, pin.position);

@@ -46,6 +46,9 @@ struct RigReport {
   std::vector<OutputFile> files;      ///< Those asked for, not yet written.
   std::vector<Path> inputs;           ///< Which nothing may overwrite.
 
+  /// Hints put a joint off its twin's mirror image, so the weights are meant to be uneven.
+  bool pinned_unevenly = false;
+
   bool made_weights() const { return method != RigMethod::as_rigged; }
 };
 
