@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "ossa/pipeline/check_json.h"
 #include "ossa/pipeline/morphing.h"
 
 namespace ossa {
@@ -16,27 +17,13 @@ Json gap_json(const SurfaceGap& gap) {
 
 Json quality_json(const MorphQuality& quality) {
   const auto value = [&](const char* name) { return find_result(quality.checks, name)->value; };
-  Json checks = Json::array();
-  for (const CheckResult& check : quality.checks) {
-    Json places = Json::array();
-    for (const Place& place : check.places) places.push_back(place.what);
-    checks.push_back({{"name", check.name},
-                      {"status", status_name(check.status)},
-                      {"value", check.value},
-                      {"limit", check.limit},
-                      {"unit", check.unit},
-                      {"samples", check.samples},
-                      {"summary", check.summary},
-                      {"remedy", check.remedy},
-                      {"places", places}});
-  }
   return {{"mean_mm", value("mean")},
           {"p95_mm", value("p95")},
           {"unmatched_pct", value("unmatched")},
           {"folded_triangles", quality.folded},
           {"to_design", gap_json(quality.to_design)},
           {"from_design", gap_json(quality.from_design)},
-          {"checks", checks}};
+          {"checks", Json::parse(checks_json(quality.checks, false))["checks"]}};
 }
 
 std::string quality_text(const MorphQuality& quality) {

@@ -145,6 +145,8 @@ MorphQuality measure_fit(const MorphBase& base, const Design& design, const Oute
                                            onward ? "to" : "from", value, bar.unit)});
     if (check.status == Status::pass) continue;
     check.places = worst_places(base, onward ? forward : backward);
+    check.places.front().status = check.status;
+    for (Place& place : check.places) place.unit = "%";
     check.remedy = likely_cause(quality, design, check.places.front());
   }
   quality.checks.push_back(fold_check(base, fit, quality.folded));
