@@ -116,6 +116,9 @@ def weights(rigged: str) -> None:
     start = time.perf_counter()
     bpy.ops.object.parent_set(type="ARMATURE_AUTO")
     print("weights took", time.perf_counter() - start)
+    # The exporter fails on vertices that were left without weights.
+    for mesh in [each for each in bpy.data.objects if each.type == "MESH"]:
+        bpy.data.objects.remove(mesh)
 
 
 def main() -> None:
