@@ -2,7 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/checking.h"
+#include "cli/conform_flags.h"
 #include "cli/flags.h"
+#include "cli/mend_flags.h"
+#include "cli/rig_flags.h"
+#include "cli/shape_flags.h"
+#include "cli/skinning_flag.h"
 
 namespace ossa::cli {
 namespace {
@@ -17,12 +23,10 @@ void add_animate_flags(Command& command, AnimateOptions& options) {
   add_clip_flags(command, options.retarget);
   command.flag("--replace", "Overwrite the character's own clips of the same name",
                set(options.replace, true));
-
-  command.option("--map", "FILE", "Humanoid map of the character", into(options.map));
   command.option("--source-map", "FILE", "Humanoid map of the motion", into(options.source_map));
 }
 
-void describe(const MakeReport& made, Outcome& outcome) {
+void describe_clips(const MakeReport& made, Outcome& outcome) {
   Json clips = Json::array();
   for (const auto& [name, source, report] : made.motion.clips) {
     const Clip& clip = *std::ranges::find(made.scene.clips, name, &Clip::name);
@@ -50,41 +54,82 @@ void describe(const MakeReport& made, Outcome& outcome) {
       line += fmt::format(", keys reduced within {:.2g} mm", 1000 * report.reduce_error_m);
     outcome.lines.push_back(std::move(line));
   }
-  outcome.json = Json{{"clips", clips}}.dump(-1, ' ', false, Json::error_handler_t::replace);
-  outcome.failures = made.motion.failures;
-  outcome.written = made.written;
-  outcome.changes = made.changes;
+  outcome.add_json(Json{{"clips", clips}}.dump(-1, ' ', false, Json::error_handler_t::replace));
+  std::ranges::copy(made.motion.failures, std::back_inserter(outcome.failures));
 }
 
-/// `retarget` is `make` with that one stage.
-Command job_command(Command command, const std::shared_ptr<MakeJob>& job, Option::Count motions) {
-  command.argument("CHARACTER", "A rigged humanoid, or builtin:mannequin", into(job->character));
+void add_motion(Command& command, MakeJob& job, Option::Count count) {
   command.argument("MOTION", "Files or folders of clips, or builtin:idle and builtin:walk",
-                   into(job->motions), motions);
-  add_save_flags(command, job->save);
-  add_animate_flags(command, job->animate);
+                   into(job.motions), count);
+  add_animate_flags(command, job.animate);
   command.flag("--drop-clips", "Remove the character's own clips",
-               set(job->animate.drop_clips, true));
+               set(job.animate.drop_clips, true));
+}
+
+/// Each of these commands is the one job, with the stages that `add_stages` gives it flags for.
+template <class AddStages>
+Command job_command(Command command, std::string character_help, const AddStages& add_stages) {
+  const auto job = std::make_shared<MakeJob>();
+  command.argument("CHARACTER", std::move(character_help), into(job->character));
+  add_save_flags(command, job->save);
+  command.option("--map", "FILE", "Humanoid map of the character", into(job->animate.map));
+  add_stages(command, *job);
+  if (job->checks) add_skinning_flag(command, job->skinning);
+  if (job->checks) add_check_flags(command, *job->checks);
   add_read_flags(command, job->read);
-  command.run = [job](Outcome& outcome) { describe(make(*job, outcome.warnings), outcome); };
+  command.run = [job](Outcome& outcome) {
+    const MakeReport made = make(*job, outcome.warnings);
+    if (made.rig) describe(*made.rig, outcome);
+    describe_clips(made, outcome);
+    if (made.mend) describe(*made.mend, outcome);
+    describe(made.game_ready, outcome);
+    if (made.checks) add_checks(*made.checks, outcome);
+    outcome.written = made.written;
+    outcome.changes = made.changes;
+  };
   return command;
 }
 
 }  // namespace
 
 Command make_command() {
-  const auto job = std::make_shared<MakeJob>();
-  Command command = job_command({"make", "Put motion on a character, and draw the result",
-                                 "ossa make hero.glb walk.bvh clips/ -o out/hero.glb"},
-                                job, any);
-  command.flag("--no-sheet", "Draw no contact sheet", set(job->sheet, false));
-  return command;
+  const auto add_stages = [](Command& command, MakeJob& job) {
+    add_motion(command, job, any);
+    add_rig_flags(command, job.rig.emplace());
+    add_shape_flags(command, job.shape);
+    add_bake_shape_flag(command, job.shape);
+    command.flag("--mend", "Repair the weights, and keep the limbs' volume",
+                 [&job](const std::string&) { job.mend = job.mend.value_or(MendOptions()); });
+    add_mend_flags(command, job.mend);
+    add_game_ready_flags(command, job.game_ready);
+    job.checks.emplace();
+    job.sheet = true;
+    command.flag("--no-sheet", "Draw no contact sheet", set(job.sheet, false));
+  };
+  return job_command({"make", "Rig a character if need be, put motion on it, check it and draw it",
+                      "ossa make hero.glb walk.bvh clips/ -o out/hero.glb"},
+                     "A bare mesh, a rigged character, or builtin:mannequin", add_stages);
 }
 
 Command retarget_command() {
+  const auto add_stages = [](Command& command, MakeJob& job) {
+    add_motion(command, job, at_least_one);
+    add_shape_flags(command, job.shape);
+  };
   return job_command({"retarget", "Put motion on a character",
                       "ossa retarget hero.glb walk.bvh --in-place --loop -o out/hero.glb"},
-                     std::make_shared<MakeJob>(MakeJob{.sheet = false}), at_least_one);
+                     "A rigged character, or builtin:mannequin", add_stages);
+}
+
+Command mend_command() {
+  const auto add_stages = [](Command& command, MakeJob& job) {
+    job.mend.emplace();
+    add_mend_flags(command, job.mend);
+    job.checks.emplace();
+  };
+  return job_command({"mend", "Repair a skin's weights, and keep its limbs' volume in any engine",
+                      "ossa mend hero.glb --correctives -o hero-fixed.glb"},
+                     "A rigged character, with its clips", add_stages);
 }
 
 }  // namespace ossa::cli

@@ -35,6 +35,12 @@ Json to_json(const Changes& changes) {
 
 }  // namespace
 
+void Outcome::add_json(std::string_view object) {
+  Json all = Json::parse(json);
+  all.update(Json::parse(object));
+  json = all.dump();
+}
+
 int report(const Outcome& outcome, bool as_json) {
   for (const std::string& warning : outcome.warnings) print(stderr, "warning: ", warning);
   for (const std::string& failure : outcome.failures) print(stderr, "failed: ", failure);

@@ -18,6 +18,9 @@ struct Outcome {
   Changes changes;  ///< What the flags for saving did to the files.
   Warnings warnings;
   std::vector<std::string> failures;  ///< Parts of the job that failed; any makes the exit code 1.
+
+  /// Adds the members of another JSON object.
+  void add_json(std::string_view object);
 };
 
 /// Prints the outcome and returns the exit code.

@@ -1,6 +1,8 @@
 #include <nlohmann/json.hpp>
 
+#include "cli/dress_flags.h"
 #include "cli/flags.h"
+#include "cli/shape_flags.h"
 #include "cli/skinning_flag.h"
 #include "ossa/base/parse.h"
 #include "ossa/media/codec.h"
@@ -8,6 +10,7 @@
 #include "ossa/pipeline/load.h"
 #include "ossa/pipeline/sheet_video.h"
 #include "ossa/pipeline/skinning.h"
+#include "ossa/pipeline/wear.h"
 
 namespace ossa::cli {
 namespace {
@@ -18,6 +21,8 @@ struct Job {
   std::vector<std::string> inputs;
   Path output;
   ReadOptions read;
+  std::vector<std::string> wear;
+  ShapeOptions shape;
   SheetOptions sheet;
   VideoOptions video;
   std::optional<Skinning> skinning;
@@ -70,6 +75,8 @@ void run(const Job& job, Outcome& outcome) {
   std::size_t clip_count = 0;  // Of the first file that has any.
   for (const std::string& name : job.inputs) {
     Scene& scene = inputs.emplace_back(name, load_scene(name, job.read, outcome.warnings)).scene;
+    wear_files(scene, job.wear, job.read, outcome.warnings);
+    apply_shape(scene, job.shape);
     choose_skinning(scene, job.skinning);
     std::ranges::copy(scene.origin.files, std::back_inserter(read));
     if (clip_count == 0) clip_count = scene.clips.size();
@@ -117,6 +124,8 @@ Command render_command() {
   command.flag("--bones", "Show the skeleton through the skin", set(sheet.bones, true));
   command.option("--heat", "KIND", "Colour the skin by pinch, stretch or weights:JOINT",
                  parsed(sheet.heat, parse_heat));
+  add_shape_flags(command, job->shape);
+  add_wear_flag(command, job->wear);
   add_skinning_flag(command, job->skinning);
   command.flag("--turntable", "In a video, go once round the subject",
                set(job->video.turntable, true));

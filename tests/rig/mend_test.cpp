@@ -76,6 +76,7 @@ TEST(Mend, KeepsGirthWhereAClipWringsTheArm) {
   EXPECT_EQ(checked(scene, "pinch").status, Status::fail);
   const MendReport report = mended(scene);
   EXPECT_LT(checked(scene, "pinch").value, 15);
+  EXPECT_EQ(checked(scene, "roll").status, Status::pass);
   EXPECT_EQ(checked(scene, "weights").status, Status::pass);
   EXPECT_THAT(report.added_joints, testing::Contains("lowerarm_helper_l"));
 

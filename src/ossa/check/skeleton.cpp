@@ -1,5 +1,6 @@
 #include "ossa/check/each_check.h"
 #include "ossa/check/mirror.h"
+#include "ossa/check/twist_error.h"
 #include "ossa/humanoid/anatomy.h"
 
 namespace ossa::checks {
@@ -106,8 +107,20 @@ void find_idle_twists(const Subject& subject, std::vector<Place>& places) {
       return it.segment == segment && !subject.has_skin[it.node];
     });
   };
+  // Mending may hand a twist joint's skin to joints that it can drive, or to a ramp.
+  const auto is_relieved = [&](Role segment) {
+    const Side side = *side_of(segment);
+    if (segment == arm(side).lower) {
+      const auto response = measure_forearm(subject.scene, *subject.body, side, radians(90));
+      if (response && response->twist_error_rad < radians(10)) return true;
+    }
+    return std::ranges::any_of(twists, [&](const TwistJoint& it) {
+      return it.segment == segment && subject.has_skin[it.node] &&
+             subject.scene.nodes[it.node].drive.kind == Drive::Kind::twist;
+    });
+  };
   for (const auto& [node, segment] : twists) {
-    if (subject.has_skin[node] || subject.scene.nodes[node].is_socket) continue;
+    if (subject.has_skin[node] || is_relieved(segment)) continue;
     const Place place =
         at_joint(subject, idle_twist, node,
                  fmt::format("twist joint {} carries no skin", subject.label(node)));

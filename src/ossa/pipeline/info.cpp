@@ -5,9 +5,12 @@
 #include "ossa/base/text.h"
 #include "ossa/humanoid/find.h"
 #include "ossa/humanoid/map_file.h"
+#include "ossa/model/pose.h"
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/pipeline/load.h"
 #include "ossa/pipeline/oddities.h"
+#include "ossa/pipeline/skinning.h"
+#include "ossa/rig/sockets.h"
 
 namespace ossa {
 namespace {
@@ -98,7 +101,46 @@ void add_skins(const Scene& scene, Report& report) {
     sizes.push_back(fmt::format("{} joints", skin.joints.size()));
   }
   report.json["skins"] = std::move(skins);
+  report.json["skinning"] = skinning_name(scene.skinning);
   if (!sizes.empty()) report.line("skins", counted(sizes));
+  if (scene.skinning != Skinning::linear) report.line("skinning", report.json["skinning"]);
+}
+
+Json to_json(Vec3 v) { return {rounded(v.x), rounded(v.y), rounded(v.z)}; }
+std::string to_text(Vec3 v) { return fmt::format("({:.3f}, {:.3f}, {:.3f})", v.x, v.y, v.z); }
+
+/// The shape that the scene has, and where that puts its joints and sockets in the world.
+void add_places(const Scene& scene, bool list_joints, Report& report) {
+  std::vector<std::string> rows;
+  Json& shape = report.json["shape"] = Json::object();
+  for (const Morph& morph : scene.morphs) {
+    if (morph.kind != MorphKind::shape) continue;
+    shape[morph.name] = rounded(morph.rest_weight);
+    rows.push_back(fmt::format("{}={:g}", morph.name, morph.rest_weight));
+  }
+  if (!rows.empty()) report.line("shape", join(std::exchange(rows, {})));
+
+  const std::vector<Mat4> world = world_matrices(scene, rest_pose(scene).local);
+  Json& joints = report.json["joint_positions"] = Json::object();
+  for (NodeIndex n = 0; n < std::ssize(world); ++n) {
+    if (scene.nodes[n].kind != NodeKind::joint) continue;
+    joints[node_label(scene, n)] = to_json(Vec3(world[n][3]));
+    rows.push_back(fmt::format("{} at {}", node_label(scene, n), to_text(Vec3(world[n][3]))));
+  }
+  if (list_joints) report.section("joints", rows);
+
+  rows.clear();
+  Json& sockets = report.json["sockets"] = Json::array();
+  for (const SocketPlace& it : list_sockets(scene)) {
+    sockets.push_back({{"name", it.name},
+                       {"parent", it.parent},
+                       {"position", to_json(it.position)},
+                       {"up", to_json(it.up)},
+                       {"forward", to_json(it.forward)}});
+    rows.push_back(fmt::format("{} on {} at {}, +Y along {}, +Z along {}", it.name, it.parent,
+                               to_text(it.position), to_text(it.up), to_text(it.forward)));
+  }
+  report.section("sockets", rows);
 }
 
 template <class Item>
@@ -247,8 +289,12 @@ Info describe(std::string_view name, const InfoOptions& options, Warnings& warni
   add_names("morphs", scene.morphs, report);
   add_names("materials", scene.materials, report);
   add_names("images", scene.images, report);
+  add_names("templates", scene.templates, report);
+  report.json["patches"] = scene.patches;
+  if (!scene.patches.empty()) report.line("patches", counted(scene.patches));
   add_clips(scene, report);
   add_humanoid(scene, search, report);
+  add_places(scene, !options.shape.shape.empty() || !options.shape.template_name.empty(), report);
   const std::vector<std::string> oddities = find_oddities(scene, search.humanoid);
   report.json["oddities"] = oddities;
   report.section("odd", oddities);

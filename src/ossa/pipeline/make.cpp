@@ -4,6 +4,7 @@
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/pipeline/load.h"
 #include "ossa/pipeline/sheet.h"
+#include "ossa/pipeline/skinning.h"
 
 namespace ossa {
 namespace {
@@ -17,34 +18,120 @@ Path sheet_path(const Path& output, const Scene& scene, std::span<const Path> in
   return taken ? Path(output).replace_extension(".sheet.png") : plain;
 }
 
+/// Then --up and --facing are meant for it, and not for a character whose file states its own.
+bool may_lack_axes(const std::string& motion) {
+  std::error_code ignored;
+  return extension_of(to_path(motion)) == ".bvh" ||
+         std::filesystem::is_directory(to_path(motion), ignored);
+}
+
+class Maker {
+ public:
+  Maker(const MakeJob& job, Warnings& warnings)
+      : job_(job), warnings_(warnings), made_{load_scene(job.character, job.read, warnings)} {}
+
+  MakeReport run() && {
+    if (!job_.animate.map.empty()) adopt_map(scene_, job_.animate.map);
+    provenance_ = {.character = scene_, .read = job_.read};
+    if (job_.rig) rig();
+    apply_shape(scene_, job_.shape);
+    choose_skinning(scene_, job_.skinning);
+    add_motion();
+    if (job_.mend || (is_fitted() && !job_.motions.empty())) mend_skin();
+    made_.game_ready = make_game_ready(scene_, job_.game_ready);
+    gather(scene_.origin.files, {});
+    if (!job_.game_ready.lods.empty()) add_lods();
+
+    Scene as_played = scene_;
+    choose_skinning(as_played, job_.skinning, job_.save.target);
+    if (job_.checks) check(as_played);
+    if (job_.sheet) draw(as_played);
+    made_.written =
+        save_scene(scene_, job_.save, inputs_, made_.changes, warnings_, std::move(companions_));
+    return std::move(made_);
+  }
+
+ private:
+  bool is_fitted() const { return made_.rig && made_.rig->method == RigMethod::fitted; }
+
+  void gather(std::span<const Path> inputs, std::span<const OutputFile> files) {
+    std::ranges::copy(inputs, std::back_inserter(inputs_));
+    std::ranges::copy(files, std::back_inserter(companions_));
+  }
+
+  void rig() {
+    RigOptions options = *job_.rig;
+    if (job_.mend) options.mend = {job_.mend->twist, job_.mend->half_angles};
+    ReadOptions read = job_.read;
+    if (std::ranges::any_of(job_.motions, may_lack_axes)) read.up = read.facing = std::nullopt;
+    made_.rig = rig_character(scene_, options, read, warnings_);
+    if (made_.rig->made_weights()) provenance_.character.reset();
+    provenance_.mended = is_fitted();
+    gather(made_.rig->inputs, made_.rig->files);
+  }
+
+  void add_motion() {
+    AnimateOptions options = job_.animate;
+    if (job_.motions.empty()) {
+      if (options.retarget != RetargetOptions() || !options.clips_file.empty()) {
+        fail("flags that change clips need a motion; name the character again to change its own");
+      }
+      if (options.drop_clips) scene_.clips.clear();
+      return;
+    }
+    options.map.clear();  // The scene has adopted it, and its joints may have been renamed since.
+    options.not_motion = {to_path(job_.character), job_.save.path};
+    made_.motion = animate(scene_, job_.motions, options, job_.read, warnings_);
+    gather(made_.motion.inputs, {});
+    for (const AddedClip& it : made_.motion.clips)
+      provenance_.clips.push_back({it.name, it.source});
+  }
+
+  void mend_skin() {
+    made_.mend = with_context(job_.character, [&] {
+      return mend_character(scene_, job_.mend.value_or(MendOptions()), warnings_);
+    });
+    provenance_.mended = true;
+    // Mending came with the rig, and these clips asked for no more.
+    if (!job_.mend && made_.mend->report.steps.empty()) made_.mend.reset();
+  }
+
+  void add_lods() {
+    Changes same_changes;
+    Warnings same_warnings;
+    gather({},
+           encode_lods(delivered(scene_, job_.save, same_changes, same_warnings), job_.game_ready,
+                       job_.save.path, job_.save.write, made_.game_ready, warnings_));
+  }
+
+  void check(const Scene& scene) {
+    ResultContext context{job_.save.path, std::move(provenance_)};
+    if (made_.mend) context.notes.push_back(mend_section(*made_.mend));
+    made_.checks = check_result(scene, *job_.checks, std::move(context), warnings_);
+    gather(made_.checks->inputs, made_.checks->files);
+  }
+
+  void draw(const Scene& scene) {
+    std::vector<std::string> added(made_.motion.clips.size());
+    std::ranges::transform(made_.motion.clips, added.begin(), &AddedClip::name);
+    companions_.push_back(
+        overview_sheet(scene, sheet_path(job_.save.path, scene, inputs_), added, warnings_));
+  }
+
+  const MakeJob& job_;
+  Warnings& warnings_;
+  MakeReport made_;
+  Scene& scene_ = made_.scene;
+  Provenance provenance_;
+  std::vector<Path> inputs_;
+  std::vector<OutputFile> companions_;
+};
+
 }  // namespace
 
 MakeReport make(const MakeJob& job, Warnings& warnings) {
   require_writable(job.save.path);
-  MakeReport report{load_scene(job.character, job.read, warnings)};
-  Scene& scene = report.scene;
-  if (!job.animate.map.empty()) adopt_map(scene, job.animate.map);
-  if (!job.motions.empty()) {
-    AnimateOptions options = job.animate;
-    options.not_motion = {to_path(job.character), job.save.path};
-    report.motion = animate(scene, job.motions, options, job.read, warnings);
-  } else if (job.animate.retarget != RetargetOptions() || !job.animate.clips_file.empty()) {
-    fail("flags that change clips need a motion; name the character again to change its own");
-  } else if (job.animate.drop_clips) {
-    scene.clips.clear();
-  }
-
-  std::vector<Path> inputs = scene.origin.files;
-  std::ranges::copy(report.motion.inputs, std::back_inserter(inputs));
-  std::vector<OutputFile> sheets;
-  if (job.sheet) {
-    std::vector<std::string> added(report.motion.clips.size());
-    std::ranges::transform(report.motion.clips, added.begin(), &AddedClip::name);
-    sheets.push_back(
-        overview_sheet(scene, sheet_path(job.save.path, scene, inputs), added, warnings));
-  }
-  report.written = save_scene(scene, job.save, inputs, report.changes, warnings, std::move(sheets));
-  return report;
+  return Maker(job, warnings).run();
 }
 
 }  // namespace ossa

@@ -1,26 +1,42 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "ossa/pipeline/animate.h"
+#include "ossa/pipeline/checks.h"
+#include "ossa/pipeline/game_ready.h"
+#include "ossa/pipeline/mending.h"
+#include "ossa/pipeline/rigging.h"
 #include "ossa/pipeline/save.h"
+#include "ossa/pipeline/shaping.h"
 
 namespace ossa {
 
+/// The stages in their order. A command for one stage is this job with the others left out.
 struct MakeJob {
   std::string character;
   std::vector<std::string> motions;
   ReadOptions read;
+  std::optional<RigOptions> rig;
+  ShapeOptions shape;
+  std::optional<Skinning> skinning;
   AnimateOptions animate;
+  std::optional<MendOptions> mend;  ///< A skeleton that is fitted here is mended in any case.
+  GameReadyOptions game_ready;
+  std::optional<CheckSettings> checks;
+  bool sheet = false;  ///< Draw an overview of the clips beside the result.
   SaveOptions save;
-
-  bool sheet = true;  ///< Draw an overview of the clips beside the result.
 };
 
 struct MakeReport {
   Scene scene;
+  std::optional<RigReport> rig;
   AnimateReport motion;
+  std::optional<MendOutcome> mend;
+  GameReadyReport game_ready;
+  std::optional<CheckReport> checks;
   std::vector<Path> written;
   Changes changes;
 };

@@ -26,7 +26,9 @@ Scene on_preset_skeleton(Scene clips, SkeletonFamily family, const Path& map,
   Scene skeleton = preset_skeleton(family);
   skeleton.origin = clips.origin;
   if (!clips.meshes.empty() || !clips.morphs.empty()) {
-    warn(warnings, "--skeleton moves clips alone, so the meshes and their morphs are left out");
+    warn(warnings,
+         "--skeleton moves clips alone, so the meshes and their morphs are left out; `ossa rig "
+         "--skeleton` converts a whole character");
   }
   std::erase_if(clips.clips, [](const Clip& clip) { return clip.channels.empty(); });
   for (Clip& clip : clips.clips) clip.morph_channels.clear();

@@ -10,25 +10,6 @@
 namespace ossa {
 namespace {
 
-/// The scene as the options want it delivered.
-Scene delivered(Scene scene, const SaveOptions& options, Changes& changes, Warnings& warnings) {
-  const Engine* engine = options.target;
-  if (options.anim_only) keep_animation_only(scene, changes, warnings);
-  if (engine != nullptr) {
-    const std::string extension = extension_of(options.path);
-    if (engine->extensions.find(extension + ' ') == std::string_view::npos) {
-      warn(warnings, "the target {} does not read {}; it reads {}", engine->name, extension,
-           trim(engine->extensions));
-    }
-    fit_to_engine(scene, *engine, changes, warnings);
-  }
-  if (engine != nullptr || options.max_texture > 0) {
-    limit_textures(scene, {options.max_texture, engine == nullptr || engine->reads_webp}, changes,
-                   warnings);
-  }
-  return scene;
-}
-
 /// Adds the warnings of several files, each of which starts with its file's path. One that all the
 /// files share is given once.
 void merge_warnings(std::span<const Path> paths, std::span<const Warnings> noted,
@@ -80,6 +61,24 @@ std::vector<OutputFile> encode_each_clip(Scene scene, const SaveOptions& options
 }
 
 }  // namespace
+
+Scene delivered(Scene scene, const SaveOptions& options, Changes& changes, Warnings& warnings) {
+  const Engine* engine = options.target;
+  if (options.anim_only) keep_animation_only(scene, changes, warnings);
+  if (engine != nullptr) {
+    const std::string extension = extension_of(options.path);
+    if (engine->extensions.find(extension + ' ') == std::string_view::npos) {
+      warn(warnings, "the target {} does not read {}; it reads {}", engine->name, extension,
+           trim(engine->extensions));
+    }
+    fit_to_engine(scene, *engine, changes, warnings);
+  }
+  if (engine != nullptr || options.max_texture > 0) {
+    limit_textures(scene, {options.max_texture, engine == nullptr || engine->reads_webp}, changes,
+                   warnings);
+  }
+  return scene;
+}
 
 std::vector<Path> save_scene(const Scene& scene, const SaveOptions& options,
                              std::span<const Path> inputs, Changes& changes, Warnings& warnings,

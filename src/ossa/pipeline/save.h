@@ -17,6 +17,9 @@ struct SaveOptions {
   bool split_clips = false;  ///< "hero.glb" is written as "hero_walk.glb", "hero_run.glb", ...
 };
 
+/// The scene as the options want it written: fitted to the target engine, and so on.
+Scene delivered(Scene scene, const SaveOptions& options, Changes& changes, Warnings& warnings);
+
 /// Writes a job's result with its `companions`, such as a contact sheet: all of them or none. No
 /// input is overwritten unless it is the path that the user named. Returns the files written.
 std::vector<Path> save_scene(const Scene& scene, const SaveOptions& options,

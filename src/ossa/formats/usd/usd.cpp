@@ -87,7 +87,9 @@ Scene read_usd(std::string_view bytes, const Path& path, const ReadOptions& opti
   std::ranges::move(reply.warnings, std::back_inserter(warnings));
 
   if (options.up || options.facing || options.metres_per_unit) {
-    warn(warnings, "USD states its units and axes, so --units, --up and --facing are ignored");
+    warn(warnings,
+         "USD states its units and axes, so it is read by those and not by --units, --up or "
+         "--facing");
   }
   Scene scene = usd::to_scene(reply.stage, warnings);
   scene.origin.format = format;

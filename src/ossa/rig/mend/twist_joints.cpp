@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "ossa/base/parallel.h"
+#include "ossa/geometry/weld.h"
 #include "ossa/humanoid/segments.h"
 #include "ossa/model/pose.h"
 #include "ossa/motion/followers.h"
@@ -63,6 +64,17 @@ std::vector<Need> find_needs(const Scene& scene, std::span<const LimbSegment> se
     }
   }
   return needs;
+}
+
+/// Whether the joints' skin runs on into other skin. A robot's limb is a piece by itself, which
+/// nothing wrings and which must not be twisted.
+bool is_supple(std::span<const NodeIndex> joints, std::span<const Weights> weights,
+               std::span<const Triangle> triangles) {
+  return std::ranges::any_of(triangles, [&](const Triangle& corners) {
+    float mean = 0;
+    for (const VertexIndex v : corners) mean += weight_on(weights[v], joints) / 3;
+    return mean > 0.05f && mean < 0.95f;
+  });
 }
 
 float along(const LimbSegment& segment, const Node& child) {
@@ -189,6 +201,8 @@ void spread(const Scene& scene, const Humanoid& body, const LimbSegment& segment
 std::vector<NodeIndex> add_twist_joints(Scene& scene, const Humanoid& body) {
   const std::vector<LimbSegment> segments = limb_segments(scene, body);
   const std::vector<Need> needs = find_needs(scene, segments);
+  const std::vector<Weights> weights = skin_weights(scene);
+  const std::vector<Triangle> triangles = scene_triangles(scene);
   const auto carry_skin = [&](std::span<const NodeIndex> joints) {
     return std::ranges::any_of(joints, [&](NodeIndex joint) { return moves_skin(scene, joint); });
   };
@@ -196,7 +210,7 @@ std::vector<NodeIndex> add_twist_joints(Scene& scene, const Humanoid& body) {
   for (std::size_t s = 0; s < segments.size(); ++s) {
     const LimbSegment& segment = segments[s];
     const std::vector<NodeIndex> joints = joints_of(body, segment);
-    if (!carry_skin(joints)) continue;
+    if (!is_supple(joints, weights, triangles)) continue;
     const std::vector<NodeIndex> free = free_twists(scene, body, segment);
     std::vector<float> shares = wanted_shares(scene, segment, needs[s], std::ssize(free));
     // Twist joints within the chain are driven as clips are retargeted. That will do, if there are
