@@ -68,7 +68,8 @@ void add_motion(Command& command, MakeJob& job, Option::Count count) {
 
 /// Each of these commands is the one job, with the stages that `add_stages` gives it flags for.
 template <class AddStages>
-Command job_command(Command command, std::string character_help, const AddStages& add_stages) {
+Command job_command(Command command, std::string character_help, const AddStages& add_stages,
+                    decltype(&make) run = make) {
   const auto job = std::make_shared<MakeJob>();
   command.argument("CHARACTER", std::move(character_help), into(job->character));
   add_save_flags(command, job->save);
@@ -77,8 +78,8 @@ Command job_command(Command command, std::string character_help, const AddStages
   if (job->checks) add_skinning_flag(command, job->skinning);
   if (job->checks) add_check_flags(command, *job->checks);
   add_read_flags(command, job->read);
-  command.run = [job](Outcome& outcome) {
-    const MakeReport made = make(*job, outcome.warnings);
+  command.run = [job, run](Outcome& outcome) {
+    const MakeReport made = run(*job, outcome.warnings);
     if (made.rig) describe(*made.rig, outcome);
     describe_clips(made, outcome);
     if (made.mend) describe(*made.mend, outcome);
@@ -119,6 +120,17 @@ Command retarget_command() {
   return job_command({"retarget", "Put motion on a character",
                       "ossa retarget hero.glb walk.bvh --in-place --loop -o out/hero.glb"},
                      "A rigged character, or builtin:mannequin", add_stages);
+}
+
+Command rig_command() {
+  const auto add_stages = [](Command& command, MakeJob& job) {
+    add_rig_flags(command, job.rig.emplace());
+    add_game_ready_flags(command, job.game_ready);
+    job.checks.emplace();
+  };
+  return job_command({"rig", "Give a bare mesh a skeleton and skin, or convert a rig",
+                      "ossa rig scan.glb --height 1.8 -o hero.glb"},
+                     "A bare mesh, or a rigged character", add_stages, rig_file);
 }
 
 Command mend_command() {

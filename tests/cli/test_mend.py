@@ -37,7 +37,8 @@ def test_the_ramp_adds_no_joint_and_warns_of_its_cost(ossa):
 
 
 def test_what_cannot_be_mended_is_refused(ossa):
-    assert "no skinned mesh" in ossa.error("mend", "builtin:walk", "-o", "a.glb")
+    ossa("convert", "builtin:walk", "-o", "walk.bvh")
+    assert "no skinned mesh" in ossa.error("mend", "walk.bvh", "-o", "a.glb")
     assert "joints, ramp" in ossa.error("mend", "builtin:mannequin", "--twist", "x", "-o", "a.glb")
 
 

@@ -25,10 +25,18 @@ bool may_lack_axes(const std::string& motion) {
          std::filesystem::is_directory(to_path(motion), ignored);
 }
 
+bool asks_for_change(const MakeJob& job) {
+  const GameReadyOptions& game = job.game_ready;
+  return job.rig->conform.height_m || job.rig->conform.skeleton || job.read.up || job.read.facing ||
+         !job.rig->hints.empty() || game.sockets || game.max_triangles || !game.lods.empty();
+}
+
 class Maker {
  public:
   Maker(const MakeJob& job, Warnings& warnings)
       : job_(job), warnings_(warnings), made_{load_scene(job.character, job.read, warnings)} {}
+
+  bool has_mesh() const { return !scene_.meshes.empty(); }
 
   MakeReport run() && {
     if (!job_.animate.map.empty()) adopt_map(scene_, job_.animate.map);
@@ -62,10 +70,14 @@ class Maker {
   void rig() {
     RigOptions options = *job_.rig;
     if (job_.mend) options.mend = {job_.mend->twist, job_.mend->half_angles};
+    options.like_clips = !job_.animate.drop_clips;
     ReadOptions read = job_.read;
     if (std::ranges::any_of(job_.motions, may_lack_axes)) read.up = read.facing = std::nullopt;
     made_.rig = rig_character(scene_, options, read, warnings_);
     if (made_.rig->made_weights()) provenance_.character.reset();
+    if (made_.rig->like) {
+      for (const Clip& clip : scene_.clips) provenance_.clips.push_back({clip.name, options.like});
+    }
     provenance_.mended = is_fitted();
     gather(made_.rig->inputs, made_.rig->files);
   }
@@ -106,6 +118,10 @@ class Maker {
 
   void check(const Scene& scene) {
     ResultContext context{job_.save.path, std::move(provenance_)};
+    if (made_.rig && made_.rig->pinned_unevenly) {
+      context.options.checks = check_names();
+      std::erase(context.options.checks, "symmetry");
+    }
     if (made_.mend) context.notes.push_back(mend_section(*made_.mend));
     made_.checks = check_result(scene, *job_.checks, std::move(context), warnings_);
     gather(made_.checks->inputs, made_.checks->files);
@@ -132,6 +148,23 @@ class Maker {
 MakeReport make(const MakeJob& job, Warnings& warnings) {
   require_writable(job.save.path);
   return Maker(job, warnings).run();
+}
+
+MakeReport rig_file(const MakeJob& job, Warnings& warnings) {
+  require_writable(job.save.path);
+  Maker maker(job, warnings);
+  if (!maker.has_mesh()) {
+    fail("{}: there is no mesh to rig; `ossa convert --skeleton` moves clips alone to a preset",
+         job.character);
+  }
+  MakeReport made = std::move(maker).run();
+  if (!made.rig->made_weights() && !asks_for_change(job)) {
+    warn(warnings,
+         "{} is rigged already, and keeps its rig; --keep-skeleton gives it new weights, and "
+         "--refit a new skeleton too",
+         job.character);
+  }
+  return made;
 }
 
 }  // namespace ossa

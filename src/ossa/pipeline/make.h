@@ -44,4 +44,7 @@ struct MakeReport {
 /// The main job: reads a character, runs every stage that its inputs need, and writes it.
 MakeReport make(const MakeJob& job, Warnings& warnings);
 
+/// The same for a job that is only to rig, and so says when there is nothing to rig.
+MakeReport rig_file(const MakeJob& job, Warnings& warnings);
+
 }  // namespace ossa

@@ -22,6 +22,7 @@ MendReport mend_weights_alone(Scene& scene, const MendOptions& options) {
 
 std::vector<std::string> notes_on(const MendReport& report) {
   std::vector<std::string> notes;
+  notes.reserve(report.steps.size() + 1);
   for (const MendStep& it : report.steps) {
     notes.push_back(!it.undone
                         ? it.text

@@ -79,39 +79,6 @@ std::vector<bool> stray_vertices(const BodyFit& fit, std::size_t count) {
   return is_stray;
 }
 
-/// Skin between the legs follows both, and has no room for two joints of each bone. Mending gives
-/// the room to whichever leg it comes to first, so here each bone's share goes to its heavier
-/// joint.
-void even_out_legs(Scene& scene, const Humanoid& body) {
-  std::vector<std::optional<Role>> bone_of(scene.nodes.size());
-  for (const Side side : both_sides) {
-    for (const Role bone : {leg(side).upper, leg(side).lower}) {
-      bone_of[body[bone]] = bone;
-      for (std::size_t n = 0; n < bone_of.size(); ++n) {
-        const Node& node = scene.nodes[n];
-        if (node.parent == body[bone] && node.drive.kind == Drive::Kind::twist) bone_of[n] = bone;
-      }
-    }
-  }
-  const auto bone = [&](JointWeight it) { return bone_of[it.joint]; };
-  std::vector<Weights> all = skin_weights(scene);
-  for (Weights& vertex : all) {
-    const auto follows = [&](Side side) {
-      return std::ranges::any_of(
-          vertex, [&](JointWeight it) { return bone(it) && side_of(*bone(it)) == side; });
-    };
-    if (!std::ranges::all_of(both_sides, follows)) continue;
-    keep_heaviest(vertex);
-    Weights even;
-    for (const JointWeight it : vertex) {
-      add_weight(even, bone(it) ? std::ranges::find(vertex, bone(it), bone)->joint : it.joint,
-                 it.weight);
-    }
-    vertex = std::move(even);
-  }
-  set_skin_weights(scene, all);
-}
-
 }  // namespace
 
 float guess_metres_per_unit(float height) {
@@ -156,7 +123,6 @@ void rig_by_fitting(Scene& scene, const RigOptions& options, const RigHints& hin
   bind.body = named.body;
   report.bound = bind_skin(scene, bind, warnings);
   mend(scene, named.body, options.mend, warnings);
-  even_out_legs(scene, named.body);
 
   std::vector<SocketPin> sockets = hints.sockets;
   for (SocketPin& pin : sockets) pin.position = transform_point(placement, pin.position);

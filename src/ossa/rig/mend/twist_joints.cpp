@@ -171,28 +171,42 @@ std::vector<NodeIndex> rungs_of(const LimbSegment& segment) {
   return rungs;
 }
 
+struct Ladder {
+  const LimbSegment* segment = nullptr;
+  std::vector<NodeIndex> joints;  ///< All that may hold its skin now.
+  std::vector<NodeIndex> rungs;
+  NodeIndex beyond = none;  ///< It and the joints below it have all of the roll.
+};
+
 /// Skin at `along` is to take that share of the roll. Some comes from the joints beyond the
-/// segment, which have it all, and the rest from the two rungs on either side of what is left.
-void spread(const Scene& scene, const Humanoid& body, const LimbSegment& segment,
-            const SkinStations& stations, std::span<Weights> weights) {
-  const std::vector<NodeIndex> joints = joints_of(body, segment);
-  const std::vector<NodeIndex> rungs = rungs_of(segment);
-  const NodeIndex beyond = body[segment.is_lower ? segment.limb.end : segment.limb.lower];
-  const float last = static_cast<float>(rungs.size() - 1);
-  for (std::size_t v = 0; v < weights.size(); ++v) {
-    Weights& vertex = weights[v];
-    const float own = weight_on(vertex, joints);
+/// segment, and the rest from the two rungs on either side of what is left.
+void spread(const Scene& scene, std::span<const Ladder> ladders, const SkinStations& stations,
+            std::size_t v, Weights& vertex) {
+  struct Part {
+    const Ladder* ladder;
+    float weight;
+    float rung;
+  };
+  std::vector<Part> parts;
+  for (const Ladder& ladder : ladders) {
+    const float own = weight_on(vertex, ladder.joints);
     if (own == 0) continue;
-    const float given = beyond == none ? 0 : weight_below(scene, vertex, beyond);
-    const float along = stations.along(segment, v);
+    const float given = ladder.beyond == none ? 0 : weight_below(scene, vertex, ladder.beyond);
+    const float along = stations.along(*ladder.segment, v);
     const float share =
         std::clamp((along - given) / own, along - most_made_up, along + most_made_up);
-    float rung = last * std::clamp(share, 0.0f, 1.0f);
-    scale_weights(vertex, joints, 0);
-    if (std::ssize(vertex) + 2 > usual_influences) rung = std::round(rung);
+    parts.push_back({&ladder, own, (ladder.rungs.size() - 1) * std::clamp(share, 0.0f, 1.0f)});
+  }
+  for (const Part& part : parts) scale_weights(vertex, part.ladder->joints, 0);
+  // Where there is no room for two rungs of each, all get one, so that no side is favoured.
+  const auto is_between = [](const Part& part) { return part.rung != std::floor(part.rung); };
+  const bool crowded =
+      vertex.size() + parts.size() + std::ranges::count_if(parts, is_between) > usual_influences;
+  for (const auto& [ladder, weight, exact] : parts) {
+    const float rung = crowded ? std::round(exact) : exact;
     const float below = std::floor(rung);
-    add_weight(vertex, rungs[below], own * (1 - (rung - below)));
-    if (rung > below) add_weight(vertex, rungs[below + 1], own * (rung - below));
+    add_weight(vertex, ladder->rungs[below], weight * (1 - (rung - below)));
+    if (rung > below) add_weight(vertex, ladder->rungs[below + 1], weight * (rung - below));
   }
 }
 
@@ -230,9 +244,16 @@ std::vector<NodeIndex> add_twist_joints(Scene& scene, const Humanoid& body) {
 void spread_twist_weights(Scene& scene, const Humanoid& body) {
   const SkinStations stations(scene);
   std::vector<Weights> weights = skin_weights(scene);
-  for (const LimbSegment& segment : limb_segments(scene, body)) {
-    if (!segment.twists.empty()) spread(scene, body, segment, stations, weights);
+  const std::vector<LimbSegment> segments = limb_segments(scene, body);
+  std::vector<Ladder> ladders;
+  for (const LimbSegment& it : segments) {
+    if (it.twists.empty()) continue;
+    const NodeIndex beyond = body[it.is_lower ? it.limb.end : it.limb.lower];
+    ladders.push_back({&it, joints_of(body, it), rungs_of(it), beyond});
   }
+  parallel_blocks(weights.size(), 4096, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t v = begin; v < end; ++v) spread(scene, ladders, stations, v, weights[v]);
+  });
   reweight(scene, std::move(weights));
 }
 
