@@ -6,6 +6,8 @@
 #include "ossa/base/progress.h"
 #include "ossa/base/text.h"
 #include "ossa/base/unique_names.h"
+#include "ossa/body/patches.h"
+#include "ossa/humanoid/find.h"
 #include "ossa/media/codec.h"
 #include "ossa/model/shape.h"
 #include "ossa/pipeline/builtin.h"
@@ -174,6 +176,7 @@ MorphReport add_morphs(Scene& scene, const MorphOptions& options, const ReadOpti
     }
   }
   if (!options.designs.empty()) add_designs(scene, options, read, output, report, warnings);
+  if (const auto body = find_humanoid(scene).humanoid) assign_patches(scene, *body);
   if (!shape.empty()) set_shape(scene, shape);
   return report;
 }

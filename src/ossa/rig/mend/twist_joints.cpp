@@ -77,6 +77,19 @@ bool is_supple(std::span<const NodeIndex> joints, std::span<const Weights> weigh
   });
 }
 
+/// Whether a piece by itself, such as a sleeve, has vertices all along it, and so can twist.
+bool has_rings(const LimbSegment& segment, std::span<const NodeIndex> joints,
+               std::span<const Weights> weights, const SkinStations& stations) {
+  std::array<bool, 4> filled{};
+  for (std::size_t v = 0; v < weights.size(); ++v) {
+    const float along = stations.along(segment, v);
+    if (along > 0 && along < 1 && weight_on(weights[v], joints) > 0.5f) {
+      filled[static_cast<int>(along * filled.size())] = true;
+    }
+  }
+  return std::ranges::count(filled, false) == 0;
+}
+
 float along(const LimbSegment& segment, const Node& child) {
   return dot(child.rest.translation, segment.span) / dot(segment.span, segment.span);
 }
@@ -217,6 +230,7 @@ std::vector<NodeIndex> add_twist_joints(Scene& scene, const Humanoid& body) {
   const std::vector<Need> needs = find_needs(scene, segments);
   const std::vector<Weights> weights = skin_weights(scene);
   const std::vector<Triangle> triangles = scene_triangles(scene);
+  const SkinStations stations(scene);
   const auto carry_skin = [&](std::span<const NodeIndex> joints) {
     return std::ranges::any_of(joints, [&](NodeIndex joint) { return moves_skin(scene, joint); });
   };
@@ -224,12 +238,15 @@ std::vector<NodeIndex> add_twist_joints(Scene& scene, const Humanoid& body) {
   for (std::size_t s = 0; s < segments.size(); ++s) {
     const LimbSegment& segment = segments[s];
     const std::vector<NodeIndex> joints = joints_of(body, segment);
-    if (!is_supple(joints, weights, triangles)) continue;
+    const bool is_forearm = segment.is_lower && !segment.limb.is_leg;
+    if (!is_supple(joints, weights, triangles) &&
+        !(is_forearm && has_rings(segment, joints, weights, stations))) {
+      continue;
+    }
     const std::vector<NodeIndex> free = free_twists(scene, body, segment);
     std::vector<float> shares = wanted_shares(scene, segment, needs[s], std::ssize(free));
     // Twist joints within the chain are driven as clips are retargeted. That will do, if there are
     // enough, except on a forearm, whose ramp must be even.
-    const bool is_forearm = segment.is_lower && !segment.limb.is_leg;
     const bool chain_suffices = !is_forearm && free.empty() && joints.size() > shares.size() &&
                                 carry_skin(std::span(joints).subspan(1));
     if (chain_suffices || segment.twists.size() >= shares.size()) continue;
