@@ -118,9 +118,9 @@ class Maker {
 
   void check(const Scene& scene) {
     ResultContext context{job_.save.path, std::move(provenance_)};
-    if (made_.rig && made_.rig->pinned_unevenly) {
-      context.options.checks = check_names();
-      std::erase(context.options.checks, "symmetry");
+    // Uneven weights are then the user's own choice, or their model's.
+    if (made_.rig && (made_.rig->pinned_unevenly || made_.rig->predicted)) {
+      context.options.limits.symmetry.fail = 1;
     }
     if (made_.mend) context.notes.push_back(mend_section(*made_.mend));
     made_.checks = check_result(scene, *job_.checks, std::move(context), warnings_);

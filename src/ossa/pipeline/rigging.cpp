@@ -6,6 +6,7 @@
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/pipeline/rig_fit.h"
 #include "ossa/rig/fit/skeleton.h"
+#include "ossa/rig/mend/repair.h"
 
 namespace ossa {
 namespace {
@@ -72,6 +73,7 @@ void rig_as_predicted(Scene& scene, const RigOptions& options, const RigHints& h
       rig_by_prediction(scene, options.prediction, options.keep_skeleton,
                         conform.skeleton.value_or(SkeletonFamily::unreal), warnings);
   report.predicted = made.skin;
+  repair_weights(scene, made.body ? &*made.body : nullptr);
   const bool is_new_humanoid = made.body && !options.keep_skeleton;
   if (is_new_humanoid) {
     conform.skeleton.reset();
