@@ -73,4 +73,18 @@ GearItem lifted_skin(const Wearer& wearer, float low, float high, float gap, flo
   return item;
 }
 
+float least_gap(const Wearer& wearer, const GearItem& item, int morph) {
+  const std::vector<Vec3>& skin =
+      morph == none ? wearer.skin.positions : wearer.morphs[morph].positions;
+  const std::vector<Vec3> normals = vertex_normals(skin, wearer.skin.triangles);
+  const NearestSurface nearest(skin, wearer.skin.triangles);
+  float least = infinity;
+  for (const Vec3 point : morph == none ? item.shape.positions : item.morphed[morph]) {
+    const NearestPoint below = *nearest.to(point);
+    const Vec3 normal = blend(normals, wearer.skin.triangles[below.triangle], below.weights);
+    least = std::min(least, std::copysign(below.distance, dot(point - below.position, normal)));
+  }
+  return least;
+}
+
 }  // namespace ossa

@@ -19,4 +19,7 @@ Scene bare_mesh(std::vector<Vec3> positions, std::span<const Triangle> triangles
 GearItem lifted_skin(const Wearer& wearer, float low, float high, float gap,
                      float half_width = 0.21f);
 
+/// The height of the item's lowest vertex over the skin, on one of the wearer's morphs or `none`.
+float least_gap(const Wearer& wearer, const GearItem& item, int morph = none);
+
 }  // namespace ossa

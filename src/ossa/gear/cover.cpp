@@ -9,6 +9,9 @@ namespace ossa {
 namespace {
 
 constexpr float cover_reach_m = 0.1f;  ///< Cloth further off than this covers nothing.
+constexpr float deepest_poke_m = 0.01f;
+/// In folds as tight as a fingernail's, a few vertices have normals that say nothing.
+constexpr float stray_share = 0.003f;
 constexpr float cone_slope = 0.5f;     ///< About 27 degrees.
 constexpr float same_point_m = 3e-4f;  ///< Recorded points are rounded to a tenth of a millimetre.
 
@@ -38,17 +41,27 @@ std::vector<Sight> sights(const Wearer& wearer, const WeldedMesh& item) {
     const bool outside = dot(point - wearer.nearest.to(point)->position, direction) < 0;
     return outside && hit->front ? Sight::open : Sight::covered;
   };
+  // Skin that comes through is still skin that the item should cover.
+  const auto pokes_through = [&](Vec3 from, Vec3 normal) {
+    const auto hit = cloth.nearest({from, -normal, 0, deepest_poke_m * wearer.size()});
+    return hit && !hit->front && !skin.blocked({from, -normal, 1e-4f * wearer.size(), hit->t});
+  };
   std::vector<Sight> seen(wearer.normals.size(), Sight::crease);
   parallel_blocks(seen.size(), 512, [&](std::size_t begin, std::size_t end) {
     for (std::size_t v = begin; v < end; ++v) {
       const Vec3 normal = wearer.normals[v];
       if (normal == Vec3(0)) continue;
       seen[v] = look(wearer.skin.positions[v], normal);
-      if (seen[v] != Sight::covered) continue;
+      if (seen[v] != Sight::covered) {
+        if (pokes_through(wearer.skin.positions[v], normal)) seen[v] = Sight::covered;
+        continue;
+      }
       const Vec3 a = cone_slope * unit(any_perpendicular(normal));
       const Vec3 b = cross(normal, a);
       const bool leaks = std::ranges::any_of(std::array{a, b, -a, -b}, [&](Vec3 lean) {
-        return look(wearer.skin.positions[v], unit(normal + lean)) == Sight::open;
+        const Vec3 from = wearer.skin.positions[v];
+        const Vec3 direction = unit(normal + lean);
+        return !cloth.blocked({from, direction, 0, reach}) && look(from, direction) == Sight::open;
       });
       if (leaks) seen[v] = Sight::open;
     }
@@ -72,7 +85,7 @@ std::vector<std::string> hidden_patches(const Scene& scene, const Wearer& wearer
   std::vector<std::string> names;
   for (std::size_t p = 0; p < counts.size(); ++p) {
     const auto [open, covered, crease] = counts[p];
-    if (open == 0 && covered > 0) names.push_back(scene.patches[p]);
+    if (open < stray_share * covered) names.push_back(scene.patches[p]);
   }
   return names;
 }

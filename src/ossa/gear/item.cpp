@@ -88,7 +88,7 @@ int next_layer(const Scene& scene) {
   for (const Mesh& mesh : scene.meshes) {
     if (mesh.wear) highest = std::max(highest, mesh.wear->layer);
   }
-  return std::min(highest, std::numeric_limits<int>::max() - 1) + 1;
+  return highest + 1;
 }
 
 }  // namespace ossa

@@ -114,6 +114,7 @@ Wearer wearer_of(const Scene& scene, const Humanoid& body) {
   wearer.skin = std::move(skin);
   wearer.nodes = std::move(nodes);
   wearer.morphs = morphs_of(scene, wearer);
+  for (const Node& node : scene.nodes) wearer.parents.push_back(node.parent);
   return wearer;
 }
 

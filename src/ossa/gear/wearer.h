@@ -42,6 +42,7 @@ struct Wearer {
 
   /// Every target of the body, in the order in which its largest mesh has them.
   std::vector<WearerMorph> morphs;
+  std::vector<NodeIndex> parents;  ///< Of each node.
 
   /// Lengths in gear code suit a body of 1.75 m, and are multiplied by this.
   float size() const { return height / 1.75f; }

@@ -7,6 +7,7 @@ namespace {
 
 /// Covered points are whole numbers of this length, each counted from the point before it.
 constexpr float point_step_m = 1e-4f;
+constexpr int highest_layer = 1'000'000;
 
 template <class T>
 std::vector<T> read_list(const Json& holder, std::string_view key) {
@@ -65,7 +66,7 @@ std::shared_ptr<const Wear> read_wear(const Json& json) {
   return with_context("extras.ossa.wear", [&] {
     return std::make_shared<const Wear>(
         Wear{.kind = named<WearKind>(json.text("kind", "garment"), wear_kind_names),
-             .layer = json.get("layer", 1),
+             .layer = std::clamp(json.get("layer", 1), 0, highest_layer),
              .socket = json.text("socket"),
              .hangs_free = json.get("hangsFree", false),
              .hides = read_list<std::string>(json, "hides"),

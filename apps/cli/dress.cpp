@@ -1,0 +1,111 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/flags.h"
+#include "ossa/pipeline/dressing_job.h"
+
+namespace ossa::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Kind = GearRequest::Kind;
+using enum Option::Count;
+
+struct Job : DressJob {
+  std::string made_on;
+  std::string look;
+};
+
+void describe(const DressReport& report, Outcome& outcome) {
+  Json items = Json::array();
+  for (const auto& [name, source, method, wear, measures, file] : report.items) {
+    const std::string_view kind = wear_kind_names[static_cast<int>(wear.kind)];
+    items.push_back({{"name", name},
+                     {"source", source},
+                     {"kind", kind},
+                     {"method", method},
+                     {"layer", wear.layer},
+                     {"vertices", measures.vertices},
+                     {"triangles", measures.triangles},
+                     {"median_gap_mm", 1000 * measures.median_gap_m},
+                     {"covered_pct", 100 * measures.covered_share},
+                     {"hangs_free", wear.hangs_free},
+                     {"hides", wear.hides}});
+    if (!wear.socket.empty()) items.back()["socket"] = wear.socket;
+    if (!file.empty()) items.back()["file"] = to_string(file);
+    std::string line = fmt::format("{}: {} ({}), layer {}", name, kind, method, wear.layer);
+    if (!wear.socket.empty()) line += ", on " + wear.socket;
+    if (wear.kind == WearKind::garment) {
+      line += fmt::format(", {:.1f} mm off the skin, covers {:.0f}% of it, hides {} patch{}",
+                          1000 * measures.median_gap_m, 100 * measures.covered_share,
+                          wear.hides.size(), wear.hides.size() == 1 ? "" : "es");
+    }
+    outcome.lines.push_back(std::move(line));
+  }
+  if (report.removed_faces > 0)
+    outcome.lines.push_back(fmt::format("removed {} hidden faces", report.removed_faces));
+  outcome.json = Json{{"items", items}, {"removed_faces", report.removed_faces}}.dump(
+      -1, ' ', false, Json::error_handler_t::replace);
+  outcome.written = report.written;
+  outcome.changes = report.changes;
+}
+
+void run(Job job, Outcome& outcome) {
+  const auto has = [&](Kind kind) {
+    return std::ranges::count(job.requests, kind, &GearRequest::kind) > 0;
+  };
+  if (!job.made_on.empty() && !has(Kind::garment)) fail("--made-on needs a garment to go with it");
+  if (!job.look.empty() && !has(Kind::shell)) fail("--look needs a --shell to go with it");
+  for (GearRequest& request : job.requests) {
+    request.made_on = job.made_on;
+    request.look = job.look;
+  }
+  describe(dress(job, outcome.warnings), outcome);
+}
+
+/// `--split` takes "items" here, as well as what it takes in every command.
+void add_split_items(Command& command, bool& split_items) {
+  Option& split = *std::ranges::find(command.options, "--split", &Option::names);
+  split.placeholder = "items|clips";
+  split.help = "Write one file for each item beside the bare body, or for each clip";
+  split.take = [&split_items, usual = split.take](const std::string& text) {
+    if (text != "items" && text != "clips")
+      fail("cannot split by \"{}\"; give items or clips", text);
+    split_items = text == "items";
+    if (!split_items) usual(text);
+  };
+}
+
+}  // namespace
+
+Command dress_command() {
+  const auto job = std::make_shared<Job>();
+  const auto request = [job](Kind kind) {
+    return
+        [job, kind](const std::string& text) { job->requests.push_back(gear_request(kind, text)); };
+  };
+  Command command{"dress", "Fit clothes and gear to a body and all its shapes",
+                  "ossa dress bodies.glb coat.obj --shell legs_long -o knight.glb"};
+  command.argument("BODY", "A rigged humanoid, dressed or not, or builtin:mannequin",
+                   into(job->body));
+  command.argument("ITEM",
+                   "Garments, innermost first: meshes or .mhclo files; ITEM@head says where",
+                   request(Kind::garment), any);
+  add_save_flags(command, job->save);
+  add_split_items(command, job->split_items);
+  command.option("--made-on", "BODY", "The body that the garments were modelled on",
+                 into(job->made_on));
+  command.option("--shell", "NAME[=#RRGGBB]",
+                 "Grow chest_sleeveless, chest_long_sleeves, legs_long, gloves, feet, or what a "
+                 "TOML file defines; may be repeated",
+                 request(Kind::shell), any);
+  command.option("--look", "MODEL", "Give shells the bulk and textures of this dressed figure",
+                 into(job->look));
+  command.flag("--remove-hidden", "Delete the patches of skin that gear hides",
+               set(job->remove_hidden, true));
+  command.option("--map", "FILE", "Humanoid map of the body", into(job->map));
+  add_read_flags(command, job->read);
+  command.run = [job](Outcome& outcome) { run(*job, outcome); };
+  return command;
+}
+
+}  // namespace ossa::cli

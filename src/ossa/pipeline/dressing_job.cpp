@@ -1,0 +1,110 @@
+#include "ossa/pipeline/dressing_job.h"
+
+#include "ossa/base/progress.h"
+#include "ossa/base/text.h"
+#include "ossa/base/unique_names.h"
+#include "ossa/formats/io.h"
+#include "ossa/gear/cover.h"
+#include "ossa/gear/item_file.h"
+#include "ossa/pipeline/delivery/textures.h"
+#include "ossa/pipeline/load.h"
+
+namespace ossa {
+namespace {
+
+bool records_wear(const Path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".glb" || extension == ".gltf" || extension == ".vrm";
+}
+
+void require_sense(const DressJob& job) {
+  require_writable(job.save.path);
+  if (job.split_items && job.remove_hidden) {
+    fail(
+        "--remove-hidden is for a merged character, and --split items for one that changes "
+        "clothes; choose one");
+  }
+  if (job.split_items && job.save.anim_only)
+    fail("--anim-only leaves no items to split; choose one");
+  if (job.requests.empty() && !job.split_items && !job.remove_hidden) {
+    fail("there is nothing to put on; name a garment, or give --shell, --attach or --hold");
+  }
+}
+
+/// "knight_coat.glb". Names that differ only in case are one file on some systems.
+Path item_path(const Path& output, const std::string& item, UniqueNames& taken) {
+  std::string name = lower_case(item);
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return c < 128 && std::isalnum(c) == 0 && c != '-'; }, '_');
+  Path path = output.parent_path() / output.stem();
+  path += to_path("_" + taken.claim(name));
+  // A VRM is a whole avatar.
+  path += extension_of(output) == ".vrm" ? Path(".glb") : output.extension();
+  return path;
+}
+
+std::vector<OutputFile> encode_items(const Scene& scene, const DressJob& job, DressReport& report,
+                                     Warnings& warnings) {
+  std::vector<OutputFile> files;
+  UniqueNames taken;
+  auto item = report.items.begin();
+  for (const NodeIndex node : worn_nodes(scene)) {
+    item->file = item_path(job.save.path, item->name, taken);
+    Scene alone = item_alone(scene, node);
+    const Engine* engine = job.save.target;
+    Changes as_for_the_body;
+    if (engine != nullptr) fit_to_engine(alone, *engine, as_for_the_body, warnings);
+    if (engine != nullptr || job.save.max_texture > 0) {
+      limit_textures(alone, {job.save.max_texture, engine == nullptr || engine->reads_webp},
+                     as_for_the_body, warnings);
+    }
+    std::ranges::move(encode_scene(alone, item->file, {job.save.write.compress}, warnings),
+                      std::back_inserter(files));
+    ++item;
+  }
+  return files;
+}
+
+}  // namespace
+
+DressReport dress(const DressJob& job, Warnings& warnings) {
+  require_sense(job);
+  Scene scene = load_scene(job.body, job.read, warnings);
+  const Wearer wearer = prepare_wearer(scene, job.map);
+  std::vector<GearRequest> requests = job.requests;
+  std::ranges::stable_partition(
+      requests, [](const GearRequest& it) { return it.kind == GearRequest::Kind::shell; });
+  std::vector<DressedItem> added;
+  Progress progress("dressing", requests.size());
+  for (const GearRequest& request : requests) {
+    std::ranges::move(dress_in(scene, wearer, request, job.read, warnings),
+                      std::back_inserter(added));
+    progress.advance();
+  }
+
+  DressReport report;
+  for (const NodeIndex node : worn_nodes(scene)) {
+    const Mesh& mesh = scene.meshes[scene.nodes[node].mesh];
+    const auto found = std::ranges::find(added, node, &DressedItem::node);
+    const DressedItem how = found == added.end() ? DressedItem{.method = "worn"} : *found;
+    report.items.push_back(
+        {mesh.name, how.source, how.method, *mesh.wear, measure_item(scene, wearer, node)});
+  }
+  if (report.items.empty()) fail("{}: wears nothing; name a garment, or give --shell", job.body);
+  if (!records_wear(job.save.path)) {
+    warn(warnings,
+         "{}: only glTF and VRM say how items are worn, so `check` will take them for skin",
+         to_string(job.save.path));
+  }
+  if (job.remove_hidden) report.removed_faces = remove_hidden_skin(scene);
+  std::vector<OutputFile> items;
+  if (job.split_items) {
+    items = encode_items(scene, job, report, warnings);
+    scene = without_gear(std::move(scene));
+  }
+  report.written =
+      save_scene(scene, job.save, scene.origin.files, report.changes, warnings, std::move(items));
+  return report;
+}
+
+}  // namespace ossa

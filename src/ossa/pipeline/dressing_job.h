@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ossa/pipeline/dressing.h"
+#include "ossa/pipeline/save.h"
+
+namespace ossa {
+
+struct DressJob {
+  std::string body;
+  /// Shells go on first, and otherwise the order is kept.
+  std::vector<GearRequest> requests;
+  Path map;
+  ReadOptions read;
+  SaveOptions save;
+  /// "knight.glb" is then the body alone, with "knight_coat.glb" and the others beside it.
+  bool split_items = false;
+  bool remove_hidden = false;
+};
+
+struct ItemReport {
+  std::string name;
+  std::string source;  ///< Empty for an item that the body already wore.
+  std::string method;
+  Wear wear;
+  ItemMeasures measures;
+  Path file;  ///< With `split_items`.
+};
+
+struct DressReport {
+  std::vector<ItemReport> items;  ///< From the lowest layer.
+  int removed_faces = 0;
+  std::vector<Path> written;
+  Changes changes;
+};
+
+/// Reads a body, dresses it, and writes it.
+DressReport dress(const DressJob& job, Warnings& warnings);
+
+}  // namespace ossa
