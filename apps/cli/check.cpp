@@ -1,7 +1,10 @@
 #include "cli/checking.h"
+#include "cli/dress_flags.h"
 #include "cli/flags.h"
+#include "cli/shape_flags.h"
 #include "cli/skinning_flag.h"
 #include "ossa/base/text.h"
+#include "ossa/pipeline/gear_checks.h"
 
 namespace ossa::cli {
 namespace {
@@ -10,7 +13,7 @@ constexpr std::size_t places_shown = 3;
 
 void list_results(std::span<const CheckResult> results, std::vector<std::string>& lines) {
   const auto add = [&](std::string_view name, std::string_view status, std::string_view text) {
-    lines.push_back(fmt::format("{:<11}{:<11}{}", name, status, text));
+    lines.push_back(fmt::format("{:<14}{:<11}{}", name, status, text));
   };
   for (const CheckResult& result : results) {
     add(result.name, status_name(result.status), result.summary);
@@ -33,7 +36,8 @@ Command check_command() {
   command.argument("FILE", "Character or motion to check", into(job->input));
   command.option("--clip", "GLOB", "Check only the clips of this name; may be repeated",
                  into(job->clip_globs), Option::Count::any);
-  command.option("--only", "CHECK", "Run only this check; may be repeated: " + join(check_names()),
+  command.option("--only", "CHECK",
+                 "Run only this check; may be repeated: " + join(all_check_names()),
                  into(job->checks), Option::Count::any);
   add_check_flags(command, job->settings);
   command.option("--map", "FILE", "Take the humanoid's roles from this TOML map", into(job->map));
@@ -44,6 +48,8 @@ Command check_command() {
                  "Check with the skinning and influences of godot, unity, unreal, bevy, threejs "
                  "or vrm",
                  [job](const std::string& text) { job->target = &engine_named(text); });
+  add_wear_flag(command, job->worn);
+  add_shape_flags(command, job->shape);
   add_skinning_flag(command, job->skinning);
   add_read_flags(command, job->read);
   command.run = [job](Outcome& outcome) {

@@ -28,8 +28,12 @@ constexpr std::pair<std::string_view, CheckLimit CheckLimits::*> named_limits[] 
     {"bone_length", &CheckLimits::bone_length},
     {"loop_seam", &CheckLimits::loop_seam},
     {"sliding", &CheckLimits::sliding},
-    {"floating", &CheckLimits::floating},
+    {"floating_feet", &CheckLimits::floating},
     {"sinking", &CheckLimits::sinking},
+    {"show_through", &CheckLimits::show_through},
+    {"holes", &CheckLimits::holes},
+    {"layers", &CheckLimits::layers},
+    {"floating", &CheckLimits::floating_gear},
 };
 
 CheckLimit& limit_named(CheckLimits& limits, std::string_view name, int line) {

@@ -50,6 +50,16 @@ struct CheckLimits {
   /// Millimetres of a standing foot above the floor, and below it. A shoe's sole is about 20 thick.
   CheckLimit floating{15, 30};
   CheckLimit sinking{15, 30};
+  /// Percent of the skin under an item that is seen through it. On a suit, 1 is a palm's breadth.
+  CheckLimit show_through{0.5f, 1};
+  /// Percent of the skin that an item claims to cover, and leaves bare.
+  CheckLimit holes{0.5f, 1};
+  /// Percent of an item's part under another that is seen through it. Overlaps are smaller than
+  /// skins, and cloth seen through cloth is less plain than skin.
+  CheckLimit layers{1, 2};
+  /// Percent of a rigid item's underside that touches nothing. A round pack on a round back rests
+  /// on as little as a tenth.
+  CheckLimit floating_gear{95, 98};
 };
 
 /// The defaults, changed by a TOML file: `pinch = 25` sets where a measure fails, and a table

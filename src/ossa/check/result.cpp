@@ -45,6 +45,7 @@ Status worst_status(std::span<const CheckResult> results) {
 
 std::string describe_place(const Place& place) {
   std::vector<std::string> where;
+  if (!place.shape.empty()) where.push_back(place.morph);
   if (place.time_s) {
     where.push_back(fmt::format("{} at {:.2f} s", place.clip.empty() ? "unnamed clip" : place.clip,
                                 *place.time_s));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ossa/base/math.h"
+#include "ossa/model/body_template.h"
 
 namespace ossa {
 
@@ -29,9 +30,15 @@ struct Place {
   Status status = Status::pass;
   float limit = 0;  ///< The value above which it fails.
   std::string unit;
-  std::string cause;  ///< "rig" or "clip".
+  std::string cause;  ///< "rig", "clip" or "gear".
   std::string remedy;
   int clip_index = -1;  ///< In the scene, since names may repeat.
+
+  // Only in the checks of gear.
+  std::string item;
+  std::string region;              ///< Of the body: "left thigh".
+  std::string morph;               ///< "base", "heavy" or "heavy=0.5,strong=0.3".
+  std::vector<MorphWeight> shape;  ///< The same, for `set_shape`.
 };
 
 /// One check over one clip.
@@ -48,6 +55,13 @@ struct ClipResult {
   std::string note;  ///< Why it is unchecked, or what was assumed.
 };
 
+/// The worst value of a check on one part of what it looked at.
+struct ResultPart {
+  std::string by;  ///< "item", "morph" or "region".
+  std::string name;
+  float value = 0;
+};
+
 struct CheckResult {
   std::string name;
   Status status = Status::unchecked;
@@ -56,13 +70,14 @@ struct CheckResult {
   std::string unit;
   std::size_t samples = 0;  ///< How many things were looked at.
   std::string summary;      ///< One sentence, or why nothing could be checked.
-  std::string cause;        ///< "rig" or "clip" where a fault has one; otherwise empty.
+  std::string cause;        ///< "rig", "clip" or "gear" where a fault has one; otherwise empty.
   std::string remedy;
   /// Worst first. Each clip's worst is here even if it passes.
   std::vector<Place> places;
   std::vector<ClipResult> clips;
   std::string series_label;  ///< What the clips' series measure, with its unit.
   float series_limit = 0;
+  std::vector<ResultPart> parts;  ///< Only in the checks of gear.
 };
 
 /// A measure warns above one value and fails above another.

@@ -25,17 +25,22 @@ Json place_json(const Place& place) {
   for (int axis = 0; place.position && axis < 3; ++axis) {
     position.push_back(number((*place.position)[axis]));
   }
-  return {{"what", place.what},
-          {"kind", place.kind},
-          {"status", status_name(place.status)},
-          {"value", number(place.value)},
-          {"limit", number(place.limit)},
-          {"unit", place.unit},
-          {"clip", place.time_s ? Json(place.clip) : Json()},
-          {"time", place.time_s ? number(*place.time_s) : Json()},
-          {"joint", text_or_null(place.joint)},
-          {"position", position},
-          {"cause", place.status >= Status::warn ? text_or_null(place.cause) : Json()}};
+  Json json{{"what", place.what},
+            {"kind", place.kind},
+            {"status", status_name(place.status)},
+            {"value", number(place.value)},
+            {"limit", number(place.limit)},
+            {"unit", place.unit},
+            {"clip", place.time_s ? Json(place.clip) : Json()},
+            {"time", place.time_s ? number(*place.time_s) : Json()},
+            {"joint", text_or_null(place.joint)},
+            {"position", position},
+            {"cause", place.status >= Status::warn ? text_or_null(place.cause) : Json()}};
+  if (!place.item.empty()) {
+    json.update(
+        {{"item", place.item}, {"morph", place.morph}, {"region", text_or_null(place.region)}});
+  }
+  return json;
 }
 
 Json clip_json(const CheckResult& result, const ClipResult& clip) {
@@ -62,19 +67,21 @@ Json result_json(const CheckResult& result, bool strict) {
     places.push_back(place_json(result.places[i]));
   }
   for (const ClipResult& clip : result.clips) clips.push_back(clip_json(result, clip));
-  return {{"name", result.name},
-          {"status", status_name(result.status)},
-          {"pass", result.status != Status::unchecked && !is_failure(result.status, strict)},
-          {"value", number(result.value)},
-          {"limit", number(result.limit)},
-          {"unit", result.unit},
-          {"samples", result.samples},
-          {"summary", result.summary},
-          {"cause", text_or_null(result.cause)},
-          {"remedy", result.remedy},
-          {"faults", faults_of(result).size()},
-          {"places", places},
-          {"clips", clips}};
+  Json json{{"name", result.name},
+            {"status", status_name(result.status)},
+            {"pass", result.status != Status::unchecked && !is_failure(result.status, strict)},
+            {"value", number(result.value)},
+            {"limit", number(result.limit)},
+            {"unit", result.unit},
+            {"samples", result.samples},
+            {"summary", result.summary},
+            {"cause", text_or_null(result.cause)},
+            {"remedy", result.remedy},
+            {"faults", faults_of(result).size()},
+            {"places", places},
+            {"clips", clips}};
+  for (const ResultPart& part : result.parts) json["by_" + part.by][part.name] = number(part.value);
+  return json;
 }
 
 std::vector<BaselineValue> baseline_values(const Json& report) {

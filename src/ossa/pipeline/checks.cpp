@@ -8,9 +8,11 @@
 #include "ossa/pipeline/builtin.h"
 #include "ossa/pipeline/check_json.h"
 #include "ossa/pipeline/frame.h"
+#include "ossa/pipeline/gear_checks.h"
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/pipeline/load.h"
 #include "ossa/pipeline/skinning.h"
+#include "ossa/pipeline/wear.h"
 #include "ossa/report/check_page.h"
 #include "ossa/report/junit.h"
 
@@ -52,8 +54,8 @@ class Checker {
       baseline_ = parse_file(settings.baseline, report, parse_baseline);
   }
 
-  void check(const Scene& scene, Warnings& warnings) {
-    report.results = check_scene(scene, options);
+  void check(const Scene& scene, Warnings& warnings, const std::vector<ShapeMix>& shapes = {}) {
+    report.results = check_character(scene, options, shapes);
     if (!settings_.baseline.empty() && !apply_baseline(report.results, baseline_)) {
       warn(warnings, "{}: it has none of these clips, so the plain limits apply",
            to_string(settings_.baseline));
@@ -120,6 +122,8 @@ CheckReport check_file(const CheckJob& job, Warnings& warnings) {
   CheckOptions& options = checker.options;
   Scene scene = read_subject(job, options.bad_keys, warnings);
   if (!job.map.empty()) adopt_map(scene, job.map);
+  wear_files(scene, job.worn, job.read, warnings);
+  with_context(job.input, [&] { apply_shape(scene, job.shape); });
   options.humanoid = job.map.empty() ? find_humanoid(scene).humanoid
                                      : complete_humanoid(scene, *scene.declared_roles);
   choose_skinning(scene, job.skinning, job.target);
@@ -128,7 +132,8 @@ CheckReport check_file(const CheckJob& job, Warnings& warnings) {
     options.clips = with_context(job.input, [&] { return clip_indices(scene, job.clip_globs); });
   }
 
-  checker.check(scene, warnings);
+  const bool names_shape = !job.shape.shape.empty() || !job.shape.template_name.empty();
+  checker.check(scene, warnings, std::vector(names_shape ? 1 : 0, present_shape(scene)));
   const std::string extension = extension_of(to_path(job.input));
   if (extension == ".fbx" || extension.starts_with(".usd")) excuse_sums(checker.report.results);
   checker.add_files(scene, to_string(to_path(job.input).filename()), {});

@@ -8,6 +8,7 @@
 #include "ossa/formats/format.h"
 #include "ossa/pipeline/delivery/engine.h"
 #include "ossa/pipeline/inherited.h"
+#include "ossa/pipeline/shaping.h"
 #include "ossa/report/page.h"
 
 namespace ossa {
@@ -40,6 +41,8 @@ struct CheckJob {
   const Engine* target = nullptr;
   std::optional<Skinning> skinning;
   CheckSettings settings;
+  std::vector<std::string> worn;  ///< Item files to put on.
+  ShapeOptions shape;             ///< If it names a shape, gear is checked on that alone.
 };
 
 /// `ossa check`: reads a file, checks it as it is, and writes the report's files.

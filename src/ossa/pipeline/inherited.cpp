@@ -1,6 +1,8 @@
 #include "ossa/pipeline/inherited.h"
 
+#include "ossa/gear/wearer.h"
 #include "ossa/pipeline/clip_names.h"
+#include "ossa/pipeline/gear_checks.h"
 #include "ossa/pipeline/load.h"
 
 namespace ossa {
@@ -48,6 +50,16 @@ class Inputs {
                : "";
   }
 
+  /// Gear that the job put on is the job's own doing.
+  std::string_view excuse_for_gear(const Place& fault) const {
+    const std::optional<Scene>& character = provenance_.character;
+    const bool was_worn =
+        character && std::ranges::any_of(worn_nodes(*character), [&](NodeIndex n) {
+          return node_label(*character, n) == fault.item;
+        });
+    return was_worn ? "gear that the character already wore" : "";
+  }
+
  private:
   static std::vector<int> named(const Scene& scene, std::string_view name) {
     std::vector<int> clips;
@@ -83,9 +95,9 @@ class Inputs {
                  const std::string& check, const Place& fault) {
     const auto [found, is_new] = results_.try_emplace({file, check});
     if (is_new) {
-      found->second = check_scene(scene, {.checks = {check},
-                                          .limits = options_.limits,
-                                          .most_influences = options_.most_influences})
+      found->second = check_character(scene, {.checks = {check},
+                                              .limits = options_.limits,
+                                              .most_influences = options_.most_influences})
                           .front();
     }
     return std::ranges::any_of(found->second.places, [&](const Place& it) {
@@ -114,7 +126,8 @@ void excuse_inherited(std::span<CheckResult> results, const Provenance& provenan
                                                 : "mending has left this; see to it by hand";
       }
       if (place.status != Status::fail) continue;
-      const std::string_view excuse = inputs.excuse_for(result, place);
+      const std::string_view excuse =
+          place.item.empty() ? inputs.excuse_for(result, place) : inputs.excuse_for_gear(place);
       if (excuse.empty()) continue;
       place.status = Status::warn;
       place.remedy = fmt::format("it comes from {}; {}", excuse, place.remedy);

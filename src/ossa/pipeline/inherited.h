@@ -29,6 +29,7 @@ struct Provenance {
 /// - a fault of the rig that the character already had;
 /// - skin that pinches, stretches or rolls, which is how the rig takes the clip, unless the job
 ///   made the weights and they tear;
+/// - a fault of gear that the character already wore;
 /// - a fault of a clip that its source shows too.
 /// Inputs are checked, and sources read, only where something has failed.
 void excuse_inherited(std::span<CheckResult> results, const Provenance& provenance,

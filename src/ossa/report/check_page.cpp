@@ -72,7 +72,7 @@ Markup places_table(std::span<const Place> faults) {
   std::vector<Row> rows;
   for (const Place& it : faults.first(std::min(faults.size(), most_places))) {
     rows.push_back({{badge(it.status)},
-                    {it.what},
+                    {it.shape.empty() ? it.what : fmt::format("{} ({})", it.what, it.morph)},
                     {it.time_s ? clip_label(it.clip) : ""},
                     {it.time_s ? fmt::format("{:.2f} s", *it.time_s) : "", "number"},
                     {it.joint},
@@ -88,9 +88,12 @@ Markup places_table(std::span<const Place> faults) {
 /// The worst of each kind at each joint, since clips repeat a rig's faults.
 Markup close_ups(const Scene& scene, const Humanoid* body, const CheckResult& result) {
   std::vector<const Place*> shown;
-  for (const Place& place : faults_of(result)) {
+  // Gear is drawn at its worst even if that passes.
+  const bool draws_pass = !result.parts.empty() && result.status == Status::pass;
+  for (const Place& place : draws_pass ? std::span(result.places).first(1) : faults_of(result)) {
     const auto repeats = [&](const Place* it) {
-      return it->kind == place.kind && it->joint == place.joint;
+      return it->kind == place.kind && it->item == place.item &&
+             (place.item.empty() ? it->joint == place.joint : it->region == place.region);
     };
     if (shown.size() < most_pictures && std::ranges::none_of(shown, repeats))
       shown.push_back(&place);
@@ -121,6 +124,22 @@ Markup plots(const CheckResult& result) {
   return gallery(figures);
 }
 
+/// The worst on each item, morph and region of the body.
+Markup parts_tables(const CheckResult& result) {
+  Markup tables;
+  for (const std::string by : {"item", "morph", "region"}) {
+    std::vector<std::string> headings{"By " + by};
+    Row row{{"Worst"}};
+    for (const ResultPart& part : result.parts) {
+      if (part.by != by) continue;
+      headings.push_back(part.name);
+      row.push_back({quantity(part.value, result.unit)});
+    }
+    if (row.size() > 1) tables += table(headings, std::array{row});
+  }
+  return tables;
+}
+
 Section check_section(const Scene& scene, const Humanoid* body, const CheckResult& result) {
   const std::span<const Place> faults = faults_of(result);
   Markup content;
@@ -129,7 +148,9 @@ Section check_section(const Scene& scene, const Humanoid* body, const CheckResul
     if (std::ranges::count(remedies, fault.remedy) > 0) continue;
     content += paragraph(element("b", {}, "Remedy: ") + prose(remedies.emplace_back(fault.remedy)));
   }
-  if (!faults.empty()) content += close_ups(scene, body, result) + places_table(faults);
+  if (!faults.empty() || !result.parts.empty()) content += close_ups(scene, body, result);
+  if (!faults.empty()) content += places_table(faults);
+  content += parts_tables(result);
   return {Markup(result.name + " ") + badge(result.status), content + plots(result), result.name};
 }
 
@@ -170,7 +191,9 @@ std::string check_page(const Scene& scene, const Humanoid* body,
   if (auto clips = clips_section(results)) page.sections.push_back(std::move(*clips));
   for (const Status status : {Status::fail, Status::warn, Status::pass}) {
     for (const CheckResult& result : results) {
-      if (result.status != status || (status == Status::pass && result.clips.empty())) continue;
+      if (result.status != status ||
+          (status == Status::pass && result.clips.empty() && result.parts.empty()))
+        continue;
       page.sections.push_back(check_section(scene, body, result));
     }
   }

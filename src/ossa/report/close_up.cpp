@@ -3,6 +3,7 @@
 #include "ossa/check/edge_stretch.h"
 #include "ossa/check/limb_rings.h"
 #include "ossa/geometry/weld.h"
+#include "ossa/model/shape.h"
 #include "ossa/model/weights.h"
 #include "ossa/render/actor.h"
 #include "ossa/render/frame.h"
@@ -15,6 +16,9 @@ constexpr int gutter = 4;
 constexpr int headings = 12;
 constexpr float ring_radius = 34;  ///< In pixels.
 constexpr Pixel ring_color{225, 35, 130, 255};
+constexpr Vec4 skin_color{0.9f, 0.5f, 0.3f, 1};
+constexpr Vec4 item_color{0.08f, 0.2f, 0.5f, 1};
+constexpr Vec4 other_gear_color{0.5f, 0.6f, 0.5f, 1};
 
 struct Look {
   std::string_view check;
@@ -23,8 +27,8 @@ struct Look {
   float pitch_deg = 12;
 };
 constexpr Look looks[] = {
-    {"skeleton", 0.3f, true}, {"rest_pose", 0.45f, true}, {"inside", 0.2f, true},
-    {"clip", 0.7f},           {"feet", 0.2f, false, 6},   {"symmetry", 0.2f},
+    {"skeleton", 0.3f, true}, {"rest_pose", 0.45f, true}, {"inside", 0.2f, true}, {"clip", 0.7f},
+    {"feet", 0.2f, false, 6}, {"symmetry", 0.2f},         {"floating", 0.25f},
 };
 constexpr Look usual_look{"", 0.12f};
 
@@ -115,37 +119,70 @@ bool has_something_to_draw(const Scene& scene, const RoleMap& roles) {
   return !scene_triangles(scene).empty() || !joints_to_draw(scene, roles).empty();
 }
 
-}  // namespace
-
-std::optional<Bitmap> close_up(const Scene& scene, const Humanoid* body, std::string_view check,
-                               const Place& place) {
-  const RoleMap roles = body == nullptr ? RoleMap() : body->roles;
-  if (!place.position || !is_finite(*place.position) || !has_something_to_draw(scene, roles)) {
-    return std::nullopt;
-  }
-  const Look* known = std::ranges::find(looks, check, &Look::check);
-  const Look& look = known == std::end(looks) ? usual_look : *known;
+/// Nothing if there is nothing to draw, or a vertex is nowhere.
+std::optional<Subject> subject_at(const Scene& scene, const Place& place,
+                                  const ActorOptions& options) {
+  if (!has_something_to_draw(scene, options.roles)) return std::nullopt;
   Warnings about_textures;
-  const Actor actor = make_actor(scene,
-                                 {.paint = {.clay = true, .max_texture = 256},
-                                  .bones = look.bones,
-                                  .roles = roles,
-                                  .heat = heat_for(scene, body, check, place)},
-                                 about_textures);
+  const Actor actor = make_actor(scene, options, about_textures);
   const CompiledClip clip(scene, place.clip_index == none ? Clip() : scene.clips[place.clip_index]);
   PosedActor posed = pose_actor(actor, clip, place.time_s.value_or(0));
   const auto is_drawable = [](Vec3 point) { return std::isfinite(dot(point, point)); };
   if (!std::ranges::all_of(posed.body.positions, is_drawable)) return std::nullopt;
-  const Subject subject{TracedFigure(std::move(posed.body)), TracedFigure(std::move(posed.overlay)),
-                        *place.position, actor.size_m};
+  return Subject{TracedFigure(std::move(posed.body)), TracedFigure(std::move(posed.overlay)),
+                 *place.position, actor.size_m};
+}
 
-  Bitmap page({2 * view_size.width + gutter, view_size.height}, {255, 255, 255, 255});
-  int left = 0;
-  for (const Camera& camera : choose_cameras(subject.body.rays, *place.position,
-                                             look.radius * actor.size_m, look.pitch_deg)) {
-    paste_ringed(render_frame(subject, camera), left, page);
-    left += view_size.width + gutter;
+/// The skin, the place's item and other gear each get one plain colour, whatever their own.
+Scene in_telling_colors(Scene scene, const Place& place) {
+  set_shape(scene, place.shape);
+  scene.materials = {{.base_color = skin_color, .metallic = 0},
+                     {.base_color = item_color, .metallic = 0},
+                     {.base_color = other_gear_color, .metallic = 0}};
+  for (NodeIndex n = 0; n < std::ssize(scene.nodes); ++n) {
+    if (scene.nodes[n].mesh == none) continue;
+    Mesh& mesh = scene.meshes[scene.nodes[n].mesh];
+    for (Surface& surface : mesh.surfaces) {
+      surface.material = !mesh.wear ? 0 : node_label(scene, n) == place.item ? 1 : 2;
+      surface.colors.clear();
+    }
   }
+  return scene;
+}
+
+Scene without_body(Scene scene) {
+  for (Node& node : scene.nodes) {
+    if (node.mesh != none && !scene.meshes[node.mesh].wear) node.mesh = node.skin = none;
+  }
+  return scene;
+}
+
+}  // namespace
+
+std::optional<Bitmap> close_up(const Scene& scene, const Humanoid* body, std::string_view check,
+                               const Place& place) {
+  if (!place.position || !is_finite(*place.position)) return std::nullopt;
+  const Look* known = std::ranges::find(looks, check, &Look::check);
+  const Look& look = known == std::end(looks) ? usual_look : *known;
+  const bool is_of_gear = !place.item.empty();
+  const Scene shown = is_of_gear ? in_telling_colors(scene, place) : scene;
+  const ActorOptions options{.paint = {.clay = !is_of_gear, .max_texture = 256},
+                             .bones = look.bones,
+                             .roles = body == nullptr ? RoleMap() : body->roles,
+                             .heat = heat_for(scene, body, check, place)};
+  const std::optional<Subject> subject = subject_at(shown, place, options);
+  if (!subject) return std::nullopt;
+  const auto [first, second] = choose_cameras(subject->body.rays, *place.position,
+                                              look.radius * subject->size_m, look.pitch_deg);
+  const std::optional<Subject> gear =
+      is_of_gear ? subject_at(without_body(shown), place, options) : std::nullopt;
+
+  std::vector<Bitmap> views{render_frame(*subject, first), render_frame(*subject, second)};
+  if (gear) views.insert(views.begin() + 1, render_frame(*gear, first));
+  const int stride = view_size.width + gutter;
+  const int count = std::ssize(views);
+  Bitmap page({count * stride - gutter, view_size.height}, {255, 255, 255, 255});
+  for (int i = 0; i < count; ++i) paste_ringed(views[i], i * stride, page);
   return page;
 }
 

@@ -10,7 +10,8 @@
 
 namespace ossa {
 
-/// The place at its own frame, ringed, from two sides that nothing hides it from. The check's name
+/// The place at its own frame, ringed, from two sides that nothing hides it from; for gear, the
+/// first is repeated with the body hidden. The check's name
 /// chooses how near the camera stands, and whether bones or heat show. Empty for a place without a
 /// position, or a scene with nothing to draw. `body` may be null.
 std::optional<Bitmap> close_up(const Scene& scene, const Humanoid* body, std::string_view check,
