@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/flags.h"
+#include "cli/prop_flags.h"
 #include "ossa/pipeline/dressing_job.h"
 
 namespace ossa::cli {
@@ -15,9 +16,24 @@ struct Job : DressJob {
   std::string look;
 };
 
+void describe(const PropReport& prop, Json& item, std::string& line) {
+  item["prop"] = prop_kind_names[static_cast<int>(prop.kind)];
+  item["size"] = prop.size;
+  line += fmt::format(", {:.2f} of the height", prop.size);
+  if (prop.resting_share) {
+    item["resting_pct"] = 100 * *prop.resting_share;
+    item["floating"] = prop.floating;
+    line += fmt::format(", {:.0f}% rests on the body{}", 100 * *prop.resting_share,
+                        prop.floating ? ": floating" : "");
+  }
+  for (const auto& [clip, time_s, joint] : prop.strikes) {
+    item["through_body"].push_back({{"clip", clip}, {"time_s", time_s}, {"joint", joint}});
+  }
+}
+
 void describe(const DressReport& report, Outcome& outcome) {
   Json items = Json::array();
-  for (const auto& [name, source, method, wear, measures, file] : report.items) {
+  for (const auto& [name, source, method, wear, measures, file, prop] : report.items) {
     const std::string_view kind = wear_kind_names[static_cast<int>(wear.kind)];
     items.push_back({{"name", name},
                      {"source", source},
@@ -39,6 +55,7 @@ void describe(const DressReport& report, Outcome& outcome) {
                           1000 * measures.median_gap_m, 100 * measures.covered_share,
                           wear.hides.size(), wear.hides.size() == 1 ? "" : "es");
     }
+    if (prop) describe(*prop, items.back(), line);
     outcome.lines.push_back(std::move(line));
   }
   if (report.removed_faces > 0)
@@ -100,6 +117,7 @@ Command dress_command() {
                  request(Kind::shell), any);
   command.option("--look", "MODEL", "Give shells the bulk and textures of this dressed figure",
                  into(job->look));
+  add_prop_flags(command, job->props);
   command.flag("--remove-hidden", "Delete the patches of skin that gear hides",
                set(job->remove_hidden, true));
   command.option("--map", "FILE", "Humanoid map of the body", into(job->map));

@@ -26,7 +26,7 @@ void require_sense(const DressJob& job) {
   }
   if (job.split_items && job.save.anim_only)
     fail("--anim-only leaves no items to split; choose one");
-  if (job.requests.empty() && !job.split_items && !job.remove_hidden) {
+  if (job.requests.empty() && job.props.empty() && !job.split_items && !job.remove_hidden) {
     fail("there is nothing to put on; name a garment, or give --shell, --attach or --hold");
   }
 }
@@ -75,10 +75,17 @@ DressReport dress(const DressJob& job, Warnings& warnings) {
   std::ranges::stable_partition(
       requests, [](const GearRequest& it) { return it.kind == GearRequest::Kind::shell; });
   std::vector<DressedItem> added;
-  Progress progress("dressing", requests.size());
+  Progress progress("dressing", requests.size() + job.props.size());
   for (const GearRequest& request : requests) {
     std::ranges::move(dress_in(scene, wearer, request, job.read, warnings),
                       std::back_inserter(added));
+    progress.advance();
+  }
+  std::vector<PropReport> props;
+  for (const PropRequest& request : job.props) {
+    props.push_back(add_prop(scene, wearer, request, job.read, warnings));
+    added.push_back({props.back().node, request.source, request.held ? "gripped" : "settled"});
+    added.push_back({props.back().straps, request.source, "routed"});
     progress.advance();
   }
 
@@ -89,6 +96,8 @@ DressReport dress(const DressJob& job, Warnings& warnings) {
     const DressedItem how = found == added.end() ? DressedItem{.method = "worn"} : *found;
     report.items.push_back(
         {mesh.name, how.source, how.method, *mesh.wear, measure_item(scene, wearer, node)});
+    const auto prop = std::ranges::find(props, node, &PropReport::node);
+    if (prop != props.end()) report.items.back().prop = *prop;
   }
   if (report.items.empty()) fail("{}: wears nothing; name a garment, or give --shell", job.body);
   if (!records_wear(job.save.path)) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ossa/pipeline/dressing.h"
+#include "ossa/pipeline/props.h"
 #include "ossa/pipeline/save.h"
 
 namespace ossa {
@@ -9,6 +10,7 @@ struct DressJob {
   std::string body;
   /// Shells go on first, and otherwise the order is kept.
   std::vector<GearRequest> requests;
+  std::vector<PropRequest> props;  ///< They go on last.
   Path map;
   ReadOptions read;
   SaveOptions save;
@@ -24,6 +26,7 @@ struct ItemReport {
   Wear wear;
   ItemMeasures measures;
   Path file;  ///< With `split_items`.
+  std::optional<PropReport> prop;
 };
 
 struct DressReport {
