@@ -4,6 +4,7 @@
 
 #include "cli/flags.h"
 #include "ossa/base/parse.h"
+#include "ossa/base/split.h"
 #include "ossa/base/text.h"
 #include "ossa/formats/io.h"
 
@@ -23,10 +24,8 @@ struct BodyJob {
 /// Takes each item of "a,b,c".
 Command::Take each_item(const Command::Take& take) {
   return [take](const std::string& text) {
-    for (std::size_t start = 0; start <= text.size();) {
-      const std::string item = text.substr(start, text.find(',', start) - start);
-      start += item.size() + 1;
-      take(std::string(trim(item)));
+    for (const std::string_view item : split_list(text)) {
+      take(std::string(item));
     }
   };
 }

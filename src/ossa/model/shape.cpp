@@ -2,6 +2,7 @@
 
 #include "ossa/base/error.h"
 #include "ossa/base/parse.h"
+#include "ossa/base/split.h"
 #include "ossa/base/text.h"
 #include "ossa/model/morph_edit.h"
 #include "ossa/model/pose.h"
@@ -57,9 +58,7 @@ void shift_joints(Scene& scene, std::span<const Vec3> shifts) {
 
 std::vector<MorphWeight> parse_shape(std::string_view text) {
   std::vector<MorphWeight> shape;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::string_view item = text.substr(start, text.find(',', start) - start);
-    start += item.size() + 1;
+  for (const std::string_view item : split_list(text)) {
     const std::size_t equals = item.rfind('=');
     const std::string name(trim(item.substr(0, equals)));
     if (name.empty()) fail("\"{}\" lacks a name; write shapes as heavy=0.5,strong=0.3", text);

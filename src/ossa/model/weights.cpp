@@ -1,5 +1,7 @@
 #include "ossa/model/weights.h"
 
+#include <glm/gtc/matrix_inverse.hpp>
+
 #include "ossa/model/pose.h"
 
 namespace ossa {
@@ -29,20 +31,12 @@ class SkinSlots {
     if (slots_[joint] == none) {
       slots_[joint] = std::ssize(skin_.joints);
       skin_.joints.push_back(joint);
-      skin_.inverse_binds.push_back(affine_inverse(bind_world_[joint]) * mesh_to_world_);
+      skin_.inverse_binds.push_back(glm::affineInverse(bind_world_[joint]) * mesh_to_world_);
     }
     return slots_[joint];
   }
 
  private:
-  /// Its last row is exact, as glTF demands of an inverse bind.
-  static Mat4 affine_inverse(const Mat4& m) {
-    const Mat3 linear = inverse(Mat3(m));
-    Mat4 result(linear);
-    result[3] = Vec4(-(linear * Vec3(m[3])), 1);
-    return result;
-  }
-
   Skin& skin_;
   std::span<const Mat4> bind_world_;
   std::vector<int> slots_;

@@ -1,6 +1,7 @@
 #include "ossa/pipeline/conform_rig.h"
 
 #include "ossa/base/parse.h"
+#include "ossa/formats/read_flags.h"
 #include "ossa/humanoid/find.h"
 #include "ossa/humanoid/reference.h"
 #include "ossa/humanoid/stance.h"
@@ -15,10 +16,8 @@ namespace {
 constexpr float lowest_likely_m = 0.3f;
 constexpr float highest_likely_m = 4;
 
-/// Readers of formats without axes turn the scene themselves, and record that.
 Quat turn_still_due(const Scene& scene, const ReadOptions& read) {
-  const auto is_facing = [](const auto& fact) { return fact.first == "facing"; };
-  if (std::ranges::any_of(scene.origin.facts, is_facing)) return {};
+  if (reader_took_flags(scene)) return {};
   const Vec3 up = read.up.value_or(axis_y);
   const Vec3 facing = read.facing.value_or(up.z != 0 ? -up.z * axis_y : axis_z);
   if (dot(up, facing) != 0) {

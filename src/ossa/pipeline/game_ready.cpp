@@ -1,6 +1,7 @@
 #include "ossa/pipeline/game_ready.h"
 
 #include "ossa/base/parse.h"
+#include "ossa/base/split.h"
 #include "ossa/base/text.h"
 #include "ossa/formats/io.h"
 #include "ossa/pipeline/humanoid_of.h"
@@ -22,10 +23,8 @@ std::string shortfall(std::size_t wanted, const LodReport& report) {
 
 std::vector<float> parse_lods(std::string_view text) {
   std::vector<float> shares;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::string_view item = text.substr(start, text.find(',', start) - start);
-    start += item.size() + 1;
-    const float share = parse_number(trim(item), 0.001f, 1);
+  for (const std::string_view item : split_list(text)) {
+    const float share = parse_number(item, 0.001f, 1);
     if (share >= (shares.empty() ? 1 : shares.back()) || shares.size() == most_levels) {
       fail("give up to {} shares below 1, each less than the last, such as 0.5,0.25", most_levels);
     }

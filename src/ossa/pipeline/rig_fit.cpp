@@ -1,5 +1,6 @@
 #include "ossa/pipeline/rig_fit.h"
 
+#include "ossa/formats/read_flags.h"
 #include "ossa/geometry/weld.h"
 #include "ossa/humanoid/find.h"
 #include "ossa/model/pose.h"
@@ -9,12 +10,6 @@
 
 namespace ossa {
 namespace {
-
-/// Readers of formats that state no axes and no unit apply the flags themselves, and record that.
-bool reader_took_flags(const Scene& scene) {
-  return std::ranges::any_of(scene.origin.facts,
-                             [](const auto& it) { return it.first == "facing"; });
-}
 
 /// Flags go before hints.
 FitOptions with_flags(FitOptions options, const Scene& scene, const ReadOptions& read) {

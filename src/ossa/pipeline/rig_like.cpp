@@ -2,6 +2,7 @@
 
 #include "ossa/base/parallel.h"
 #include "ossa/base/text.h"
+#include "ossa/formats/read_flags.h"
 #include "ossa/humanoid/find.h"
 #include "ossa/motion/creature/retarget_creature.h"
 #include "ossa/pipeline/animate.h"
@@ -15,10 +16,8 @@ namespace {
 /// Above this, a fit needs no second look.
 constexpr float sure_confidence = 0.75f;
 
-/// Readers of formats that state no axes have turned the mesh already, and record that.
 MeshBearing bearing_of(const Scene& scene, const ReadOptions& read) {
-  const auto is_facing = [](const auto& fact) { return fact.first == "facing"; };
-  if (std::ranges::none_of(scene.origin.facts, is_facing)) return {read.up, read.facing};
+  if (!reader_took_flags(scene)) return {read.up, read.facing};
   return {read.up ? std::optional(axis_y) : std::nullopt,
           read.facing ? std::optional(axis_z) : std::nullopt};
 }

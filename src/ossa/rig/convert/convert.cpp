@@ -1,5 +1,7 @@
 #include "ossa/rig/convert/convert.h"
 
+#include <glm/gtc/matrix_inverse.hpp>
+
 #include "ossa/humanoid/find.h"
 #include "ossa/humanoid/reference.h"
 #include "ossa/rig/convert/casting.h"
@@ -72,7 +74,7 @@ void bind_parts(Scene& scene, const PresetCasting& casting) {
   for (NodeIndex n = 0; n < std::ssize(casting.parts); ++n) {
     if (!casting.parts[n] || std::ranges::count(skin.joints, n) > 0) continue;
     skin.joints.push_back(n);
-    skin.inverse_binds.push_back(affine_inverse(world[n]));
+    skin.inverse_binds.push_back(glm::affineInverse(world[n]));
   }
 }
 
@@ -86,12 +88,12 @@ std::vector<Hanging> hang_parts(const Scene& scene, const PresetCasting& casting
     if (const std::optional<PresetPart>& part = casting.parts[n]) {
       hangings[n] = {part->parent, change_to_axes(world[n], rotation * part->turn)};
       if (n == casting.root) {
-        hangings[n].change[3] = Vec4(Vec3(affine_inverse(world[n])[3]), 1);
+        hangings[n].change[3] = Vec4(Vec3(glm::affineInverse(world[n])[3]), 1);
       }
     } else if (shows_rigid_mesh(scene, n)) {
       continue;
     } else if (scene.nodes[n].mesh != none && children[n].empty()) {
-      hangings[n] = {none, affine_inverse(world[n])};
+      hangings[n] = {none, glm::affineInverse(world[n])};
       if (!is_finite(Vec3(hangings[n].change[3]))) hangings[n].change = Mat4(1);
     } else {
       hangings[n].change = change_to_axes(world[n], rotation);

@@ -1,5 +1,7 @@
 #include "ossa/rig/convert/mesh_space.h"
 
+#include <glm/gtc/matrix_inverse.hpp>
+
 #include "ossa/model/pose.h"
 
 namespace ossa {
@@ -62,13 +64,6 @@ bool is_nearly_identity(const Mat4& matrix) {
   return length(error[0]) + length(error[1]) + length(error[2]) + length(error[3]) < rounding;
 }
 
-Mat4 affine_inverse(const Mat4& matrix) {
-  const Mat3 linear = inverse(Mat3(matrix));
-  Mat4 result(linear);
-  result[3] = Vec4(-(linear * Vec3(matrix[3])), 1);
-  return result;
-}
-
 bool shows_rigid_mesh(const Scene& scene, NodeIndex node) {
   const Node& it = scene.nodes[node];
   if (it.mesh == none) return false;
@@ -108,7 +103,7 @@ void transform_skinned_meshes(Scene& scene, std::span<const Mat4> by_skin) {
   }
   transform_meshes(scene, by_node);
   for (std::size_t s = 0; s < by_skin.size(); ++s) {
-    const Mat4 undo = affine_inverse(by_skin[s]);
+    const Mat4 undo = glm::affineInverse(by_skin[s]);
     for (Mat4& inverse_bind : scene.skins[s].inverse_binds) inverse_bind = inverse_bind * undo;
   }
 }
@@ -125,7 +120,7 @@ void bake_bind_space(Scene& scene) {
     if (!std::isnormal(determinant(Mat3(placement)))) continue;
     if (!is_nearly_identity(placement)) to_world[s] = placement;
     for (std::size_t j = 0; j < used.size(); ++j) {
-      const Mat4 bound = affine_inverse(world[skin.joints[j]]) * to_world[s];
+      const Mat4 bound = glm::affineInverse(world[skin.joints[j]]) * to_world[s];
       const bool is_blank = !used[j] && skin.inverse_binds[j] == Mat4(1);
       if (is_blank && is_finite(Vec3(bound[3]))) skin.inverse_binds[j] = bound;
     }

@@ -8,8 +8,6 @@ namespace ossa {
 
 /// Whether the matrix does no more than rounding would.
 bool is_nearly_identity(const Mat4& matrix);
-/// Its last row is exact, as glTF demands of an inverse bind.
-Mat4 affine_inverse(const Mat4& matrix);
 
 /// Whether the node's own transform places a mesh, as it does where there is no skin.
 bool shows_rigid_mesh(const Scene& scene, NodeIndex node);

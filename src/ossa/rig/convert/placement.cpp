@@ -1,5 +1,7 @@
 #include "ossa/rig/convert/placement.h"
 
+#include <glm/gtc/matrix_inverse.hpp>
+
 #include "ossa/formats/gltf/carry.h"
 #include "ossa/model/pose.h"
 #include "ossa/model/shape.h"
@@ -74,7 +76,7 @@ void place_scene(Scene& scene, const Transform& placement) {
     const bool is_rigid = shows_rigid_mesh(scene, n);
     if (fixed[n] || is_rigid) {
       const Mat4 taken = fixed[n] ? placed : to_matrix({.scale = placement.scale});
-      hangings[n].change = affine_inverse(taken);
+      hangings[n].change = glm::affineInverse(taken);
       if (is_rigid) into_vertices[n] = taken;
     } else {
       hangings[n].change = change_to_axes(placed, to_transform(placed).rotation);

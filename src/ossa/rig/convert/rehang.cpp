@@ -1,5 +1,7 @@
 #include "ossa/rig/convert/rehang.h"
 
+#include <glm/gtc/matrix_inverse.hpp>
+
 #include "ossa/base/parallel.h"
 #include "ossa/model/pose.h"
 #include "ossa/rig/convert/mesh_space.h"
@@ -108,7 +110,7 @@ NodeRemap rehang(Scene& scene, std::span<const Hanging> hangings, const Mat4& pl
   for (Skin& skin : scene.skins) {
     for (std::size_t j = 0; j < skin.joints.size(); ++j) {
       Mat4& inverse_bind = skin.inverse_binds[j];
-      inverse_bind = affine_inverse(hangings[skin.joints[j]].change) * inverse_bind;
+      inverse_bind = glm::affineInverse(hangings[skin.joints[j]].change) * inverse_bind;
     }
   }
   for (std::size_t n = 0; n < rest.size(); ++n) {
