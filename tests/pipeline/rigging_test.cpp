@@ -3,6 +3,7 @@
 #include "ossa/body/mannequin.h"
 #include "ossa/model/edit.h"
 #include "ossa/model/pose.h"
+#include "ossa/model/skin_points.h"
 #include "ossa/model/validate.h"
 #include "ossa/pipeline/rig_fit.h"
 #include "ossa/rig/fit/skeleton.h"
@@ -36,6 +37,23 @@ TEST(UsableSkin, IsOneThatMovesPartsApart) {
              {.parent = add_node(parts, {.name = name, .kind = NodeKind::joint}), .mesh = 0});
   }
   EXPECT_TRUE(has_usable_skin(parts));
+}
+
+TEST(RigCharacter, AHandTakesNoSkinOfItsFingertips) {
+  Scene scene = bare();
+  Warnings warnings;
+  rig_character(scene, {}, {}, warnings);
+  const std::vector<Mat4> world = world_matrices(scene, rest_pose(scene).local);
+  const std::vector<SkinPoint> points = skin_points(scene, world);
+  const std::vector<Weights> weights = skin_weights(scene);
+  int near_tip = 0;
+  for (std::size_t v = 0; v < points.size(); ++v) {
+    if (distance(points[v].position, Vec3(world[find_node(scene, "middle_03_l")][3])) > 0.025f)
+      continue;
+    ++near_tip;
+    ASSERT_LT(weight_of(weights[v], find_node(scene, "hand_l")), 0.02f);
+  }
+  EXPECT_GT(near_tip, 0);
 }
 
 TEST(RigCharacter, StandsUpScalesAndSkinsABareMesh) {

@@ -54,7 +54,11 @@ std::vector<BoneEnd> add_fitted_joints(Scene& scene, const BodyFit& fit, float s
     const std::optional<Role> parent = standard_parent(role);
     roles[role] = add(std::string(role_name(role)), parent ? roles[*parent] : none,
                       *fit.joints[role] - (parent ? *fit.joints[*parent] : Vec3(0)));
-    if (fit.tips[role]) ends.push_back({roles[role], scale * *fit.tips[role]});
+    // A hand's bone would run on through its longest finger, and take that finger's skin.
+    const Side side = side_of(role).value_or(Side::left);
+    const bool has_fingers =
+        role == arm(side).end && fit.joints[finger_role(side, Finger::index, 0)];
+    if (fit.tips[role] && !has_fingers) ends.push_back({roles[role], scale * *fit.tips[role]});
   }
   for (const auto& [name, parent, points] : fit.chains) {
     const std::optional<Side> side = side_of(parent);
