@@ -41,7 +41,8 @@ std::vector<CheckResult> check_dressed_body(const Scene& scene, const CheckOptio
   for (CheckResult& result : results) {
     if (!garments_may_excuse(result)) continue;
     CheckResult clothed = run(undressed(scene, true), {result.name}).front();
-    if (clothed.status != Status::unchecked && clothed.status < result.status) {
+    const bool is_better = result.status == Status::unchecked || clothed.status < result.status;
+    if (is_better && clothed.status != Status::unchecked) {
       result = std::move(clothed);
     }
   }

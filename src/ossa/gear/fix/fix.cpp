@@ -24,6 +24,10 @@ constexpr float worst_frame_play = 0.05f;
 constexpr float clean_percent = 0.05f;
 constexpr float stalled_share = 0.9f;
 
+float score_of(const Survey& it) {
+  return it.mean_square + square(it.worst.show_through + it.worst.layers);
+}
+
 /// The item as the scene holds it after some passes, and how it does on each shape.
 struct Version {
   Scene scene;
@@ -38,9 +42,7 @@ struct Version {
   }
   float score() const {
     float sum = 0;
-    for (const Survey& it : surveys) {
-      sum += it.mean_square + square(it.worst.show_through + it.worst.layers);
-    }
+    for (const Survey& it : surveys) sum += score_of(it);
     return sum;
   }
 };
@@ -69,9 +71,10 @@ class ItemFixer {
   }
 
   ItemFix run(Scene& scene, int most_passes) const {
-    Version best = surveyed(scene, original_, nullptr);
+    Version best{scene, original_};
     ItemFix report{.item = layer_.name};
     for (std::size_t s = 0; s < shapes_.size(); ++s) {
+      best.surveys.push_back(survey_of(scene, s, nullptr));
       report.shapes.push_back({shape_label(shapes_[s]), best.surveys[s].worst});
     }
     while (report.passes < most_passes && best.score() > 0) {
@@ -95,13 +98,33 @@ class ItemFixer {
     return morphs_[shape] == none ? item.shape.positions : item.morphed[morphs_[shape]];
   }
 
-  Version surveyed(Scene scene, GearItem item, const Version* earlier) const {
-    Version version{std::move(scene), std::move(item)};
-    for (std::size_t s = 0; s < shapes_.size(); ++s) {
-      version.surveys.push_back(survey(version.scene, fitting_.outfit, index_, shapes_[s], frames_,
-                                       earlier == nullptr ? nullptr : &earlier->surveys[s]));
+  Survey survey_of(const Scene& scene, std::size_t shape, const Survey* earlier) const {
+    return survey(scene, fitting_.outfit, index_, shapes_[shape], frames_, earlier);
+  }
+
+  /// Expressions and correctives keep their differences from the base.
+  Scene wearing(Scene scene, GearItem item) const {
+    for (std::size_t m = 0; m < item.morphed.size(); ++m) {
+      if (wearer_.morphs[m].kind == MorphKind::shape) continue;
+      for (std::size_t v = 0; v < areas_.size(); ++v) {
+        item.morphed[m][v] += item.shape.positions[v] - original_.shape.positions[v];
+      }
     }
-    return version;
+    update_item(scene, wearer_, layer_.node, item);
+    return scene;
+  }
+
+  /// Shapes are apart but for the weights, so one whose offsets do harm just goes without them.
+  Version tried(GearItem item, const Version& last) const {
+    Version next{wearing(last.scene, item), std::move(item)};
+    for (std::size_t s = 0; s < shapes_.size(); ++s) {
+      next.surveys.push_back(survey_of(next.scene, s, &last.surveys[s]));
+      if (score_of(next.surveys[s]) <= score_of(last.surveys[s])) continue;
+      positions_of(next.item, s) = positions_of(last.item, s);
+      next.scene = wearing(next.scene, next.item);
+      next.surveys[s] = survey_of(next.scene, s, &next.surveys[s]);
+    }
+    return next;
   }
 
   Version next_version(const Version& last) const {
@@ -119,16 +142,7 @@ class ItemFixer {
           solve_offsets(fitting_, last.surveys[s], stored[s],
                         is_skinned ? item.weights : layer_.weights, positions_of(original_, s));
     });
-    // Expressions and correctives keep their differences from the base.
-    for (std::size_t m = 0; m < item.morphed.size(); ++m) {
-      if (wearer_.morphs[m].kind == MorphKind::shape) continue;
-      for (std::size_t v = 0; v < areas_.size(); ++v) {
-        item.morphed[m][v] += item.shape.positions[v] - last.item.shape.positions[v];
-      }
-    }
-    Scene scene = last.scene;
-    update_item(scene, wearer_, layer_.node, item);
-    return surveyed(std::move(scene), std::move(item), &last);
+    return tried(std::move(item), last);
   }
 
   std::string fault_of(const Version& next, const Version& last) const {

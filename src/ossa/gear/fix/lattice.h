@@ -44,6 +44,7 @@ struct Demand {
   Vec3 shares;
   std::vector<Term> terms;
   float least_m = 0;
+  bool is_standing = false;  ///< The fault needs no pose to show.
 };
 
 /// How far a change lifts the demand's point.

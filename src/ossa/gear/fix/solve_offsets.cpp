@@ -45,6 +45,7 @@ std::vector<Vec3> solve_offsets(const Fitting& fitting, const Survey& survey, Dr
     Demand demand = demand_at(fitting.lattice, touch);
     for (int axis = 0; axis < 3; ++axis) demand.terms.push_back({axis, lift[axis], step[axis]});
     demand.least_m = lift_of(demand, change) + touch.lacking_m;
+    demand.is_standing = touch.is_standing;
     return demand;
   };
 
@@ -58,7 +59,7 @@ std::vector<Vec3> solve_offsets(const Fitting& fitting, const Survey& survey, Dr
     if (tried.score <= best_score) std::tie(best, best_score) = std::pair(positions, tried.score);
     if (round == rounds || tried.demands.empty()) return best;
 
-    for (const Demand& demand : tried.demands) most = std::max(most, demand.least_m);
+    for (const Demand& it : tried.demands) most = std::max(most, it.is_standing ? it.least_m : 0);
     demands.insert(demands.end(), tried.demands.begin(), tried.demands.end());
     relax(fitting.lattice, demands, reach_m * size, most, change);
     const Change offsets = polished(fitting.lattice, reach_m * size, change);
@@ -66,6 +67,10 @@ std::vector<Vec3> solve_offsets(const Fitting& fitting, const Survey& survey, Dr
       const Vec3 offset = offset_at(offsets, fitting.lattice.handles[v]);
       positions[v] =
           stored.positions[v] + ease(0, 2 * least_offset_m * size, length(offset)) * offset;
+      // Passes must not add up to more than one of them may do.
+      const float furthest = std::max(most, distance(stored.positions[v], original[v]));
+      const Vec3 total = positions[v] - original[v];
+      if (length(total) > furthest) positions[v] = original[v] + furthest * unit(total);
     }
   }
 }

@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::size_t worst_clips = 12;
 constexpr std::size_t deepest_frames = 16;
+/// Spread over all clips, so that a solver sees what it would spoil elsewhere.
+constexpr std::size_t spread_frames = 10;
 
 struct Poke {
   int overlap = 0;
@@ -96,7 +98,10 @@ Survey survey(const Scene& scene, const Outfit& outfit, int item, const ShapeMix
   }
 
   std::vector<FrameOfClip>& hard = found.hard_frames;
-  hard = earlier == nullptr ? std::vector<FrameOfClip>(1) : earlier->hard_frames;
+  if (earlier != nullptr) hard = earlier->hard_frames;
+  for (std::size_t i = 0; i < spread_frames; ++i) {
+    hard.push_back(frames[i * frames.size() / spread_frames]);
+  }
   for (const auto f : highest(peaks_of_clips(frames, records), worst_clips))
     hard.push_back(frames[f]);
   for (const auto f : highest(record_depths(records), deepest_frames)) hard.push_back(frames[f]);

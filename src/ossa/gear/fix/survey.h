@@ -15,8 +15,8 @@ struct Survey {
   std::vector<Overlap> overlaps;
   /// Parallel to each overlap's vertices: whether it comes through on any frame.
   std::vector<std::vector<bool>> troubled;
-  /// The few frames to solve on, ascending: the standing pose, the worst of each clip, and those
-  /// on which most vertices are at their deepest.
+  /// The few frames to solve on, ascending: the standing pose, the worst of each clip, those
+  /// on which most vertices are at their deepest, and some of every sort.
   std::vector<FrameOfClip> hard_frames;
   ClippingLevels worst;
   float mean_square = 0;  ///< Of the frames' percents.
