@@ -2,14 +2,19 @@
 
 #include "ossa/base/parallel.h"
 #include "ossa/base/text.h"
+#include "ossa/body/mannequin.h"
 #include "ossa/gear/garment/figure.h"
 #include "ossa/gear/garment/follow.h"
 #include "ossa/gear/garment/made_on.h"
 #include "ossa/gear/garment/placement.h"
+#include "ossa/humanoid/find.h"
 
 namespace ossa {
 namespace {
 
+/// Clothes on a body like their own figure score under this.
+constexpr float good_misfit = 0.85f;
+constexpr float clearly_better = 0.7f;
 /// Above this, most of a garment is nowhere near the skin that it was put on.
 constexpr float doubtful_misfit = 2.6f;
 
@@ -18,6 +23,43 @@ bool moves_anchors(const tailoring::Cloth& cloth, const Wearer& wearer, const We
     return distance(it.at.in(morph.positions), it.at.in(wearer.skin.positions)) >
            1e-5f * cloth.size;
   });
+}
+
+/// From the figure that it was modelled on, which must be in its space.
+void carry_from(const Scene& figure, const Scene& scene, const Wearer& wearer, GearItem& item,
+                Warnings& warnings) {
+  const std::vector<Vec3> skin =
+      tailoring::skin_on_other(tailoring::FigurePair(scene, wearer, figure, warnings));
+  const float gap = NearestSurface(skin).to(item.shape.positions.front())->distance;
+  if (gap > length(morphing::bounds_of(skin).size()) / 3) {
+    fail("the garment is nowhere near this body; give both in one unit and place");
+  }
+  tailoring::carry_over(item, skin, wearer);
+}
+
+/// A stout or stylised body cannot become the figure that ordinary clothes were modelled on. Then
+/// the mannequin can, and the clothes are carried from there.
+FitMethod carry_from_guess(const Scene& scene, const Wearer& wearer, GearItem& item,
+                           std::string_view place, Warnings& warnings) {
+  using namespace tailoring;
+  GuessedFigure figure = guess_figure(item, wearer, place);
+  if (figure.misfit > good_misfit) {
+    const Scene mannequin = make_mannequin();
+    const Wearer ordinary = wearer_of(mannequin, *find_humanoid(mannequin).humanoid);
+    GuessedFigure other = guess_figure(item, ordinary, place);
+    if (other.misfit < clearly_better * figure.misfit) {
+      carry_over(item, std::move(other.skin), ordinary);
+      carry_from(mannequin, scene, wearer, item, warnings);
+      return other.by_joints ? FitMethod::own_rig : FitMethod::search;
+    }
+  }
+  if (figure.misfit > doubtful_misfit) {
+    warn(warnings,
+         "little of it lies near the skin, so its place is a guess; look at it, and give "
+         "--made-on or ITEM@PLACE if it is wrong, or --attach if it is a prop");
+  }
+  carry_over(item, std::move(figure.skin), wearer);
+  return figure.by_joints ? FitMethod::own_rig : FitMethod::search;
 }
 
 }  // namespace
@@ -58,26 +100,12 @@ FittedGarment fit_garment(const Scene& scene, const Wearer& wearer, GearItem ite
   FitMethod method = FitMethod::in_place;
   if (options.made_on) {
     method = FitMethod::made_on;
-    const auto figure = with_context("--made-on", [&] {
-      return skin_on_other(FigurePair(scene, wearer, *options.made_on, warnings));
-    });
-    const float gap = NearestSurface(figure).to(item.shape.positions.front())->distance;
-    if (gap > length(morphing::bounds_of(figure).size()) / 3) {
-      fail("is nowhere near the body that --made-on names; give both in one unit and place");
-    }
-    carry_over(item, figure, wearer);
+    with_context("--made-on", [&] { carry_from(*options.made_on, scene, wearer, item, warnings); });
   } else if (const auto scaling = already_fitted(item.shape, wearer);
              scaling && options.place.empty()) {
     transform_all(*scaling, item.shape.positions);
   } else {
-    GuessedFigure figure = guess_figure(item, wearer, options.place);
-    method = figure.by_joints ? FitMethod::own_rig : FitMethod::search;
-    if (figure.misfit > doubtful_misfit) {
-      warn(warnings,
-           "little of it lies near the skin, so its place is a guess; look at it, and give "
-           "--made-on or ITEM@PLACE if it is wrong, or --attach if it is a prop");
-    }
-    carry_over(item, std::move(figure.skin), wearer);
+    method = carry_from_guess(scene, wearer, item, options.place, warnings);
   }
   finish_garment(item, wearer,
                  method == FitMethod::in_place ? std::nullopt : std::optional(SettleOptions()));
