@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "cli/fix_flag.h"
 #include "cli/flags.h"
 #include "cli/prop_flags.h"
 #include "ossa/pipeline/dressing_job.h"
@@ -62,6 +63,7 @@ void describe(const DressReport& report, Outcome& outcome) {
     outcome.lines.push_back(fmt::format("removed {} hidden faces", report.removed_faces));
   outcome.json = Json{{"items", items}, {"removed_faces", report.removed_faces}}.dump(
       -1, ' ', false, Json::error_handler_t::replace);
+  if (report.fix) add_fix(*report.fix, outcome);
   outcome.written = report.written;
   outcome.changes = report.changes;
 }
@@ -118,6 +120,7 @@ Command dress_command() {
   command.option("--look", "MODEL", "Give shells the bulk and textures of this dressed figure",
                  into(job->look));
   add_prop_flags(command, job->props);
+  add_fix_flag(command, job->fix);
   command.flag("--remove-hidden", "Delete the patches of skin that gear hides",
                set(job->remove_hidden, true));
   command.option("--map", "FILE", "Humanoid map of the body", into(job->map));

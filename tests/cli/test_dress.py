@@ -40,6 +40,14 @@ def test_split_items_say_how_they_are_worn_and_go_back_on(ossa, tmp_path):
     assert worn["covered_pct"] == report["items"][0]["covered_pct"]
 
 
+def test_fix_reports_on_what_is_worn(ossa, tmp_path):
+    (tmp_path / "shorts.toml").write_text(SHORTS)
+    ossa("retarget", BODY, "builtin:walk", "--trim", "0:0.2", "-o", "a.glb")
+    report = ossa.json("dress", "a.glb", "--shell", "shorts.toml", "--fix", "-o", "b.glb")
+    assert len(report["fix"]["items"]) == 1
+    ossa("check", "b.glb", "--only", "show_through", "--only", "holes")
+
+
 @pytest.mark.parametrize(
     ("flags", "remedy"),
     [
@@ -48,7 +56,7 @@ def test_split_items_say_how_they_are_worn_and_go_back_on(ossa, tmp_path):
         (("--shell", "feet=red"), "#3a5f8a"),
         (("--shell", "feet", "--made-on", BODY), "needs a garment"),
         (("--shell", "feet", "--split", "items", "--remove-hidden"), "choose one"),
-        (("builtin:walk",), "has no faces"),
+        (("--fix",), "wears nothing"),
     ],
 )
 def test_bad_requests_name_a_remedy_and_write_nothing(ossa, tmp_path, flags, remedy):

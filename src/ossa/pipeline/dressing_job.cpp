@@ -26,7 +26,8 @@ void require_sense(const DressJob& job) {
   }
   if (job.split_items && job.save.anim_only)
     fail("--anim-only leaves no items to split; choose one");
-  if (job.requests.empty() && job.props.empty() && !job.split_items && !job.remove_hidden) {
+  if (job.requests.empty() && job.props.empty() && !job.split_items && !job.remove_hidden &&
+      !job.fix) {
     fail("there is nothing to put on; name a garment, or give --shell, --attach or --hold");
   }
 }
@@ -89,7 +90,10 @@ DressReport dress(const DressJob& job, Warnings& warnings) {
     progress.advance();
   }
 
+  if (worn_nodes(scene).empty())
+    fail("{}: wears nothing; name a garment, or give --shell", job.body);
   DressReport report;
+  if (job.fix) report.fix = fix_gear(scene, wearer.body);
   for (const NodeIndex node : worn_nodes(scene)) {
     const Mesh& mesh = scene.meshes[scene.nodes[node].mesh];
     const auto found = std::ranges::find(added, node, &DressedItem::node);
@@ -99,7 +103,6 @@ DressReport dress(const DressJob& job, Warnings& warnings) {
     const auto prop = std::ranges::find(props, node, &PropReport::node);
     if (prop != props.end()) report.items.back().prop = *prop;
   }
-  if (report.items.empty()) fail("{}: wears nothing; name a garment, or give --shell", job.body);
   if (!records_wear(job.save.path)) {
     warn(warnings,
          "{}: only glTF and VRM say how items are worn, so `check` will take them for skin",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ossa/gear/fix/fix.h"
 #include "ossa/pipeline/dressing.h"
 #include "ossa/pipeline/props.h"
 #include "ossa/pipeline/save.h"
@@ -17,6 +18,7 @@ struct DressJob {
   /// "knight.glb" is then the body alone, with "knight_coat.glb" and the others beside it.
   bool split_items = false;
   bool remove_hidden = false;
+  bool fix = false;  ///< All that the body then wears, against its own clips.
 };
 
 struct ItemReport {
@@ -31,6 +33,7 @@ struct ItemReport {
 
 struct DressReport {
   std::vector<ItemReport> items;  ///< From the lowest layer.
+  std::optional<FixReport> fix;
   int removed_faces = 0;
   std::vector<Path> written;
   Changes changes;

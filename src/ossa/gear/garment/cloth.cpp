@@ -11,12 +11,12 @@ namespace {
 
 constexpr float tie_reach_m = 0.012f;
 constexpr float longest_tie_m = 0.05f;  ///< So a left shoe is not tied to the right one.
-constexpr float least_radius_m = 0.003f;
+constexpr float least_radius_m = 0.002f;
 constexpr float most_radius_m = 0.15f;
 /// Cloth that stands at right angles to its skin, as a skirt does between the legs, is this many
 /// times as free as its gap alone would make it.
 constexpr float askew_freedom = 4;
-constexpr float radius_per_gap = 0.6f;
+constexpr float radius_per_gap = 0.3f;  ///< More lets knees through; less gains nothing.
 constexpr float bridge_radius_m = 0.05f;
 constexpr float bridge_slope = 0.5f;
 constexpr float free_gap_m = 0.04f;
