@@ -141,6 +141,14 @@ TEST(Mend, AForearmTurnsEvenlyWithTheWrist) {
   }
 }
 
+TEST(Mend, AddsNoTwistJointsOverARamp) {
+  Scene scene = untwisted(walker());
+  mended(scene, {TwistMethod::ramp});
+  const MendReport report = mended(scene);
+  EXPECT_TRUE(report.steps.front().undone);
+  EXPECT_LT(degrees(report.twist_error_rad.second), 4);
+}
+
 TEST(Mend, UsesTheRigsOwnTwistJoints) {
   Scene scene = walker();
   const MendReport report = mended(scene);

@@ -9,8 +9,8 @@
 namespace ossa::checks {
 namespace {
 
-/// Unreal's own characters rest with their arms lowered by up to this, and elbows a little bent.
-constexpr float a_pose_deg = 55;
+/// In an A-pose with the elbows a little bent, no bone of the arm is further from a T-pose.
+constexpr float a_pose_deg = 65;
 
 struct Bone {
   Role role;
@@ -61,8 +61,10 @@ CheckResult check_rest_pose(const Subject& subject) {
       world_transforms(subject.scene, rest_pose(subject.scene).local);
 
   const std::string remedy =
-      fmt::format("convert the rig with `ossa convert --skeleton {}`", family_name(family));
-  const Measure pointing{"direction", subject.limits().bone_direction, "degrees", "rig", remedy};
+      fmt::format("convert the rig with `ossa rig --skeleton {}`", family_name(family));
+  const Measure pointing{"direction", subject.limits().bone_direction, "degrees", "rig",
+                         "let it rest as the preset does, or put clips on it with `ossa retarget`, "
+                         "which allows for any rest pose"};
   const Measure axes{"axes", subject.limits().bone_direction, "degrees", "rig", remedy};
   CheckResult result{.samples = bones.size()};
   for (const Bone& bone : bones) {
@@ -75,8 +77,11 @@ CheckResult check_rest_pose(const Subject& subject) {
           measure.at(off_deg, what, subject.label(node), world[node].translation));
     };
     const float off_deg = degrees(angle_between(bone.in_world, model.in_world));
-    if (family != SkeletonFamily::unreal || off_deg > a_pose_allowance(bones, bone)) {
+    // Unreal's own characters rest in an A-pose. For the others it is unusual, but no accident.
+    const bool in_a_pose = off_deg <= a_pose_allowance(bones, bone);
+    if (!in_a_pose || family != SkeletonFamily::unreal) {
       add(pointing, off_deg, "points");
+      if (in_a_pose) result.places.back() = only_warning(result.places.back());
     }
     const Quat aimed = bone.role == Role::hips
                            ? bone.axes

@@ -112,7 +112,7 @@ void find_idle_twists(const Subject& subject, std::vector<Place>& places) {
     const Side side = *side_of(segment);
     if (segment == arm(side).lower) {
       const auto response = measure_forearm(subject.scene, *subject.body, side, radians(90));
-      if (response && response->twist_error_rad < radians(10)) return true;
+      if (response && response->twist_error_rad < radians(25)) return true;
     }
     return std::ranges::any_of(twists, [&](const TwistJoint& it) {
       return it.segment == segment && subject.has_skin[it.node] &&

@@ -2,6 +2,7 @@
 
 #include "ossa/humanoid/segments.h"
 #include "ossa/model/pose.h"
+#include "ossa/model/shaped.h"
 #include "ossa/model/skin_points.h"
 #include "ossa/runtime/drive.h"
 
@@ -22,7 +23,7 @@ std::vector<SkinPoint> with_hand_turned(const Scene& scene, const LimbSegment& f
       local_rotation(parent == none ? Transform() : world[parent], turn * world[hand].rotation);
   world = world_transforms(scene, local);
   drive_followers(forearm, read_turn(forearm, world), local, world);
-  return skin_points(scene, world_matrices(scene, local));
+  return skin_points(shaped(scene), world_matrices(scene, local));
 }
 
 }  // namespace
@@ -43,6 +44,7 @@ std::optional<ForearmResponse> measure_forearm(const Scene& scene, const Humanoi
 
   ForearmResponse response;
   std::array<std::vector<float>, slices> errors;
+  std::vector<float> stations{0, 1};
   for (std::size_t v = 0; v < rest.size(); ++v) {
     const float along = dot(rest[v].position - elbow.translation, span) / dot(span, span);
     const Vec3 before = reject(rest[v].position - elbow.translation, axis);
@@ -52,11 +54,15 @@ std::optional<ForearmResponse> measure_forearm(const Scene& scene, const Humanoi
     const Vec3 after = reject(rolled[v].position - elbow.translation, axis);
     errors[static_cast<int>(along * slices)].push_back(angle_about(axis, before, after) -
                                                        along * angle_rad);
+    stations.push_back(along);
     response.girth_lost = std::max(response.girth_lost, 1 - length(after) / length(before));
     if (along > 0.6f) continue;
     response.bend_felt_m =
         std::max(response.bend_felt_m, distance(bent[v].position, rest[v].position));
   }
+  std::ranges::sort(stations);
+  std::adjacent_difference(stations.begin(), stations.end(), stations.begin());
+  response.widest_gap = std::ranges::max(stations);
   float squares = 0;
   int counted = 0;
   for (const std::vector<float>& slice : errors) {

@@ -14,6 +14,7 @@ struct ForearmResponse {
   float girth_lost = 0;  ///< The largest share of its distance from the bone that a vertex loses.
   /// How far its middle moves when the wrist bends by the same angle instead of rolling.
   float bend_felt_m = 0;
+  float widest_gap = 0;  ///< The longest share of it that has no vertex.
 };
 
 /// Turns the hand from the rest pose, with the joints that Ossa drives following. Empty where there

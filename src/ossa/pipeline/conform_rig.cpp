@@ -5,6 +5,7 @@
 #include "ossa/humanoid/find.h"
 #include "ossa/humanoid/reference.h"
 #include "ossa/humanoid/stance.h"
+#include "ossa/model/shaped.h"
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/rig/convert/placement.h"
 #include "ossa/rig/mend/twist_joints.h"
@@ -34,7 +35,7 @@ float standing_height(const Scene& scene) {
   if (body && !upright_turn(*body, world_transforms(scene, pose))) {
     pose = reference_pose(scene, *body).local;
   }
-  return posed_bounds(scene, pose).size().y;
+  return posed_bounds(shaped(scene), pose).size().y;
 }
 
 ConvertReport move_to_preset(Scene& scene, SkeletonFamily family, Warnings& warnings) {

@@ -43,6 +43,9 @@ class Inputs {
     if (fault.time_s && origin != provenance_.clips.end()) {
       return source_has(*origin, result.name, fault) ? "the source clip" : "";
     }
+    // No stage changes how a character's own clips move it, though converting changes their keys.
+    const bool is_of_motion = result.name == "feet" || result.name == "clip";
+    if (character && is_of_motion && !named(*character, fault.clip).empty()) return "the input";
     return character && has_fault("", *character,
                                   fault.time_s ? named(*character, fault.clip) : std::vector<int>(),
                                   result.name, fault)
@@ -121,9 +124,10 @@ void excuse_inherited(std::span<CheckResult> results, const Provenance& provenan
   for (CheckResult& result : results) {
     for (Place& place : result.places) {
       if (place.status >= Status::warn && mend_can_help(result, place)) {
-        place.remedy = !provenance.mended       ? "--mend can repair it"
-                       : result.name == "pinch" ? "--correctives restores more of the girth"
-                                                : "mending has left this; see to it by hand";
+        place.remedy = !provenance.mended ? "--mend can repair it"
+                       : result.name == "pinch"
+                           ? "more edge loops there, or else --correctives, keep more of the girth"
+                           : "mending cannot repair it, so repaint the weights there";
       }
       if (place.status != Status::fail) continue;
       const std::string_view excuse =

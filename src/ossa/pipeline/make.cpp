@@ -1,6 +1,7 @@
 #include "ossa/pipeline/make.h"
 
 #include "ossa/formats/io.h"
+#include "ossa/pipeline/frame.h"
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/pipeline/load.h"
 #include "ossa/pipeline/sheet.h"
@@ -41,11 +42,11 @@ class Maker {
   MakeReport run() && {
     if (!job_.animate.map.empty()) adopt_map(scene_, job_.animate.map);
     provenance_ = {.character = scene_, .read = job_.read};
-    if (job_.rig) rig();
     apply_shape(scene_, job_.shape);
+    if (job_.rig) rig();
     choose_skinning(scene_, job_.skinning);
     add_motion();
-    if (job_.mend || (is_fitted() && !job_.motions.empty())) mend_skin();
+    if (job_.mend || (has_new_limbs() && !job_.motions.empty())) mend_skin();
     made_.game_ready = make_game_ready(scene_, job_.game_ready);
     gather(scene_.origin.files, {});
     if (!job_.game_ready.lods.empty()) add_lods();
@@ -61,6 +62,10 @@ class Maker {
 
  private:
   bool is_fitted() const { return made_.rig && made_.rig->method == RigMethod::fitted; }
+
+  bool has_new_limbs() const {
+    return is_fitted() || (made_.rig && made_.rig->like && find_upright_body(scene_));
+  }
 
   void gather(std::span<const Path> inputs, std::span<const OutputFile> files) {
     std::ranges::copy(inputs, std::back_inserter(inputs_));
@@ -88,6 +93,7 @@ class Maker {
       if (options.retarget != RetargetOptions() || !options.clips_file.empty()) {
         fail("flags that change clips need a motion; name the character again to change its own");
       }
+      if (!options.clip_globs.empty()) keep_clips(scene_, options.clip_globs);
       if (options.drop_clips) scene_.clips.clear();
       return;
     }

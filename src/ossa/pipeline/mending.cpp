@@ -24,12 +24,13 @@ std::vector<std::string> notes_on(const MendReport& report) {
   std::vector<std::string> notes;
   notes.reserve(report.steps.size() + 1);
   for (const MendStep& it : report.steps) {
-    notes.push_back(!it.undone
-                        ? it.text
-                        : fmt::format("undone, as it measured worse (pinch {:.0f}% to {:.0f}%, "
-                                      "bad edges {:.1f}% to {:.1f}%): {}",
-                                      it.before.pinch, it.after.pinch, it.before.edges,
-                                      it.after.edges, it.text));
+    notes.push_back(
+        !it.undone
+            ? it.text
+            : fmt::format(
+                  "undone, as the skin or its twist measured worse (pinch {:.0f}% to {:.0f}%, "
+                  "bad edges {:.1f}% to {:.1f}%): {}",
+                  it.before.pinch, it.after.pinch, it.before.edges, it.after.edges, it.text));
   }
   if (notes.empty()) notes.emplace_back("there was nothing to mend");
   if (!report.added_joints.empty() || report.correctives > 0) {

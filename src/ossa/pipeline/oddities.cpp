@@ -6,6 +6,7 @@
 #include "ossa/base/parse.h"
 #include "ossa/humanoid/posture.h"
 #include "ossa/model/pose.h"
+#include "ossa/model/shaped.h"
 #include "ossa/model/skin_points.h"
 
 namespace ossa {
@@ -148,7 +149,7 @@ std::vector<std::string> find_oddities(const Scene& scene,
 Bounds rest_bounds(const Scene& scene) {
   const std::vector<Mat4> world = world_matrices(scene, rest_pose(scene).local);
   Bounds bounds;
-  for (const SkinPoint& point : skin_points(scene, world)) bounds.add(point.position);
+  for (const SkinPoint& point : skin_points(shaped(scene), world)) bounds.add(point.position);
   if (!bounds.empty()) return bounds;
   for (const Mat4& node : world) bounds.add(Vec3(node[3]));
   return bounds;

@@ -125,6 +125,13 @@ RigReport rig_character(Scene& scene, const RigOptions& options, const ReadOptio
           "hints are for a skeleton that is fitted, and this one is not; --refit fits one in its "
           "place");
     }
+    const auto moves_joints = [](const Morph& it) { return !it.joint_offsets.empty(); };
+    if (report.made_weights() && report.method != RigMethod::kept_skeleton &&
+        !options.keep_skeleton && std::ranges::any_of(scene.morphs, moves_joints)) {
+      warn(warnings,
+           "its shape morphs moved the old skeleton, and will not move the new one; "
+           "make them again with `ossa morph`, or rig one shape after --bake-shape");
+    }
     if (report.method == RigMethod::fitted) {
       rig_by_fitting(scene, options, hints, read, report, warnings);
     } else if (report.method == RigMethod::like) {

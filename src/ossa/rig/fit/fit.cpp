@@ -54,7 +54,8 @@ void check_options(const FitOptions& options, const Bounds& bounds) {
 struct Attempt {
   Standing standing;
   Subject subject;
-  float facing = 0;  ///< The evidence for it.
+  float facing = 0;         ///< The evidence for it.
+  bool faces_away = false;  ///< From the way that the user says it does.
 
   float score() const { return subject.survey.score * standing.symmetry; }
 };
@@ -65,8 +66,9 @@ Attempt attempt_standing(const Standing& standing, const FitOptions& options) {
   subject.volume = fill_volume(subject.soup, standing.fullness, fine_voxels);
   subject.survey = survey_body(subject.volume);
   subject.pins = transformed(options.pins, standing.matrix());
-  it.facing =
-      options.facing ? infinity : facing_evidence(subject.soup, subject.survey, subject.pins);
+  it.facing = facing_evidence(subject.soup, subject.survey, subject.pins);
+  it.faces_away = options.facing && it.facing < -0.25f;
+  if (options.facing) it.facing = infinity;
   return it;
 }
 
@@ -140,6 +142,10 @@ BodyFit place_joints(const Attempt& attempt) {
   if (attempt.facing < 0.25f) {
     fit.doubts.push_back({"facing", "neither feet nor face show clearly which way is forward",
                           "if it faces backward, give --facing", 0.8f});
+  }
+  if (attempt.faces_away) {
+    fit.doubts.push_back({"facing", "its feet or face point the other way from the facing given",
+                          "look at the result, or leave the facing to be found", 0.6f});
   }
   std::erase_if(fit.doubts, [&](const FitDoubt& doubt) {
     const auto pinned = [&](Role role) { return subject.pins[role].has_value(); };

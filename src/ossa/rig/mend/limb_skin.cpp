@@ -3,6 +3,7 @@
 #include "ossa/base/text.h"
 #include "ossa/model/edit.h"
 #include "ossa/model/pose.h"
+#include "ossa/model/shaped.h"
 #include "ossa/model/skin_points.h"
 #include "ossa/rig/mend/rest_shape.h"
 
@@ -41,7 +42,7 @@ float weight_below(const Scene& scene, const Weights& weights, NodeIndex top) {
 SkinStations::SkinStations(const Scene& scene) {
   const Pose bind = bind_pose(scene).local;
   world_ = world_transforms(scene, bind);
-  for (const SkinPoint& point : skin_points(scene, world_matrices(scene, bind))) {
+  for (const SkinPoint& point : skin_points(shaped(scene), world_matrices(scene, bind))) {
     positions_.push_back(point.position);
   }
 }

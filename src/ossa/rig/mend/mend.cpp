@@ -15,6 +15,8 @@ namespace {
 /// As far as a wrist turns, and about as far as it bends.
 constexpr float wrist_turn_rad = radians(90);
 
+constexpr float even_enough_rad = radians(4);
+
 /// Small changes either way are noise: any new weights move the worst ring a little.
 bool is_worse(const SkinStrain& after, const SkinStrain& before) {
   constexpr float unseen_pinch = 10;
@@ -30,10 +32,26 @@ ForearmResponse forearm_response(const Scene& scene, const Humanoid& body) {
   for (const Side side : both_sides) {
     const auto it = measure_forearm(scene, body, side, wrist_turn_rad).value_or(worst);
     worst = {std::max(worst.twist_error_rad, it.twist_error_rad),
-             std::max(worst.girth_lost, it.girth_lost),
-             std::max(worst.bend_felt_m, it.bend_felt_m)};
+             std::max(worst.girth_lost, it.girth_lost), std::max(worst.bend_felt_m, it.bend_felt_m),
+             std::max(worst.widest_gap, it.widest_gap)};
   }
   return worst;
+}
+
+/// No weights can twist the skin between two rings of vertices, or that a hand holds too firmly.
+void explain_forearms(const ForearmResponse& response, Warnings& warnings) {
+  constexpr float coarse = 0.35f;
+  if (response.widest_gap > coarse) {
+    warn(warnings,
+         "{:.0f}% of a forearm has no edge loop, so a large roll still pinches it; add loops "
+         "round it, five or more, and mend again",
+         100 * response.widest_gap);
+  } else if (response.twist_error_rad > even_enough_rad) {
+    warn(warnings,
+         "a forearm's skin is still {:.0f} degrees from turning evenly with the wrist; see "
+         "whether the hand's weights reach far up it, or it is a rigid piece",
+         degrees(response.twist_error_rad));
+  }
 }
 
 bool has_correctives(const Scene& scene) {
@@ -84,12 +102,19 @@ class Mender {
   }
 
   bool twist_joints() {
-    return attempt("twist", [&](Scene& scene) {
+    const auto change = [&](Scene& scene) {
       const std::size_t driven = add_twist_joints(scene, body_).size();
       const std::size_t added = scene.nodes.size() - scene_.nodes.size();
       if (driven == 0) return std::string();
       const std::string own = fmt::format(", and drove {} of the rig's own", driven - added);
       return fmt::format("added {} twist joints{}", added, driven > added ? own : "");
+    };
+    return attempt("twist", change, [&](const MendStep& step, const Scene& changed) {
+      // A forearm that is ramped already would now turn too far.
+      const float error_rad = forearm_response(changed, body_).twist_error_rad;
+      return is_worse(step.after, step.before) ||
+             (error_rad > even_enough_rad &&
+              error_rad > forearm_response(scene_, body_).twist_error_rad + even_enough_rad);
     });
   }
 
@@ -160,7 +185,9 @@ MendReport mend(Scene& scene, const Humanoid& body, const MendOptions& options,
   }
   if (!report.added_joints.empty()) scene.declared_roles = body.roles;
   report.correctives = std::ranges::count(scene.morphs, MorphKind::corrective, &Morph::kind);
-  report.twist_error_rad = {twist_error_rad, forearm_response(scene, body).twist_error_rad};
+  const ForearmResponse response = forearm_response(scene, body);
+  report.twist_error_rad = {twist_error_rad, response.twist_error_rad};
+  if (options.twist != TwistMethod::off) explain_forearms(response, warnings);
   return report;
 }
 

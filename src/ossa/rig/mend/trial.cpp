@@ -52,17 +52,18 @@ void Trial::add_exercise(const Scene& scene) {
   const std::vector<LimbSegment> segments = limb_segments(scene, body_);
   const ReferencePose reference = reference_pose(scene, body_);
   HardPose& pose = poses_.emplace_back(reference.local, std::vector<float>(segments.size()));
-  const auto turn = [&](NodeIndex node, Vec3 axis, float angle_deg) {
+  const auto turn = [&](NodeIndex node, Quat by) {
     const NodeIndex parent = scene.nodes[node].parent;
     if (parent == none) return;
-    const Quat turned = turn_about(axis, radians(angle_deg)) * reference.world[node].rotation;
+    const Quat turned = by * reference.world[node].rotation;
     pose.local[node].rotation = local_rotation(reference.world[parent], turned);
   };
   for (const LimbSegment& segment : segments) {
     if (!segment.is_lower) continue;
     const Limb& limb = segment.limb;
-    if (!limb.is_leg) turn(segment.after, limb_axis(limb), 90);
-    turn(segment.joint, hinge_axis(limb), 110);
+    if (!limb.is_leg) turn(segment.after, turn_about(limb_axis(limb), radians(45)));
+    turn(segment.joint, turn_about(hinge_axis(limb), radians(100)) *
+                            turn_about(limb_axis(limb), limb.is_leg ? 0 : radians(60)));
   }
 }
 

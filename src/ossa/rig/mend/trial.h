@@ -8,7 +8,7 @@
 namespace ossa::mending {
 
 /// The few poses that ask most of a character's limbs, on which each step is judged: from its
-/// clips, those in which a segment bends or rolls furthest; or else deep bends with the wrists
+/// clips, those in which a segment bends or rolls furthest; or else deep bends with the arms
 /// rolled.
 class Trial {
  public:
