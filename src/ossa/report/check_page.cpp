@@ -18,19 +18,21 @@ constexpr std::size_t most_plots = 6;
 std::string style_of(Status status) { return std::string(status_name(status)); }
 std::string clip_label(const std::string& name) { return name.empty() ? "unnamed clip" : name; }
 
-Section summary_section(std::span<const CheckResult> results) {
+Section summary_section(std::span<const CheckResult> results, const std::string& anchor) {
   std::vector<Row> rows;
   for (const CheckResult& it : results) {
     const bool has_value = it.status != Status::unchecked;
     const bool has_section = it.status >= Status::warn || (has_value && !it.clips.empty());
-    rows.push_back({{has_section ? element("a", {{"href", "#" + it.name}}, it.name) : it.name},
-                    {badge(it.status)},
-                    {has_value ? quantity(it.value, it.unit) : "", "number"},
-                    {has_value ? quantity(it.limit, it.unit) : "", "number"},
-                    {it.summary}});
+    rows.push_back(
+        {{has_section ? element("a", {{"href", "#" + anchor + it.name}}, it.name) : it.name},
+         {badge(it.status)},
+         {has_value ? quantity(it.value, it.unit) : "", "number"},
+         {has_value ? quantity(it.limit, it.unit) : "", "number"},
+         {it.summary}});
   }
   return {"Checks",
-          table(std::vector<std::string>{"Check", "Status", "Worst", "Limit", "Finding"}, rows)};
+          table(std::vector<std::string>{"Check", "Status", "Worst", "Limit", "Finding"}, rows),
+          anchor};
 }
 
 Cell clip_cell(const CheckResult& result, const ClipResult& clip) {
@@ -177,6 +179,22 @@ std::string describe_verdict(std::span<const CheckResult> results) {
   return join(parts);
 }
 
+std::vector<Section> check_sections(const Scene& scene, const Humanoid* body,
+                                    std::span<const CheckResult> results,
+                                    const std::string& anchor) {
+  std::vector<Section> sections{summary_section(results, anchor)};
+  if (auto clips = clips_section(results)) sections.push_back(std::move(*clips));
+  for (const Status status : {Status::fail, Status::warn, Status::pass}) {
+    for (const CheckResult& result : results) {
+      if (result.status != status ||
+          (status == Status::pass && result.clips.empty() && result.parts.empty()))
+        continue;
+      sections.emplace_back(check_section(scene, body, result)).anchor.insert(0, anchor);
+    }
+  }
+  return sections;
+}
+
 std::string check_page(const Scene& scene, const Humanoid* body,
                        std::span<const CheckResult> results, const CheckPageOptions& options) {
   const Status worst = worst_status(results);
@@ -187,16 +205,7 @@ std::string check_page(const Scene& scene, const Humanoid* body,
             .verdict = options.strict && worst == Status::warn ? Status::fail : worst,
             .verdict_text = describe_verdict(results),
             .sections = options.notes};
-  page.sections.push_back(summary_section(results));
-  if (auto clips = clips_section(results)) page.sections.push_back(std::move(*clips));
-  for (const Status status : {Status::fail, Status::warn, Status::pass}) {
-    for (const CheckResult& result : results) {
-      if (result.status != status ||
-          (status == Status::pass && result.clips.empty() && result.parts.empty()))
-        continue;
-      page.sections.push_back(check_section(scene, body, result));
-    }
-  }
+  std::ranges::move(check_sections(scene, body, results), std::back_inserter(page.sections));
   return encode_page(page);
 }
 

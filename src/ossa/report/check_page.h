@@ -25,4 +25,9 @@ std::string describe_verdict(std::span<const CheckResult> results);
 std::string check_page(const Scene& scene, const Humanoid* body,
                        std::span<const CheckResult> results, const CheckPageOptions& options);
 
+/// The same as parts of a larger page. `anchor` is that of the first, and starts the others'.
+std::vector<html::Section> check_sections(const Scene& scene, const Humanoid* body,
+                                          std::span<const CheckResult> results,
+                                          const std::string& anchor = {});
+
 }  // namespace ossa
