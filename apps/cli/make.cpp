@@ -5,6 +5,7 @@
 #include "cli/checking.h"
 #include "cli/conform_flags.h"
 #include "cli/flags.h"
+#include "cli/gear_flags.h"
 #include "cli/mend_flags.h"
 #include "cli/rig_flags.h"
 #include "cli/shape_flags.h"
@@ -83,6 +84,7 @@ Command job_command(Command command, std::string character_help, const AddStages
     if (made.rig) describe(*made.rig, outcome);
     describe_clips(made, outcome);
     if (made.mend) describe(*made.mend, outcome);
+    if (made.gear) describe(*made.gear, outcome);
     describe(made.game_ready, outcome);
     if (made.checks) add_checks(*made.checks, outcome);
     outcome.written = made.written;
@@ -102,6 +104,10 @@ Command make_command() {
     command.flag("--mend", "Repair the weights, and keep the limbs' volume",
                  [&job](const std::string&) { job.mend = job.mend.value_or(MendOptions()); });
     add_mend_flags(command, job.mend);
+    command.option("--wear", "FILE",
+                   "Put on a garment, or an item from `dress --split items`; may be repeated",
+                   into(job.gear.requests, GearRequest::Kind::garment), any);
+    add_gear_flags(command, job.gear);
     add_game_ready_flags(command, job.game_ready);
     job.checks.emplace();
     job.sheet = true;

@@ -6,7 +6,6 @@
 #include "ossa/formats/io.h"
 #include "ossa/gear/cover.h"
 #include "ossa/gear/item_file.h"
-#include "ossa/pipeline/delivery/textures.h"
 #include "ossa/pipeline/load.h"
 
 namespace ossa {
@@ -51,14 +50,10 @@ std::vector<OutputFile> encode_items(const Scene& scene, const DressJob& job, Dr
   auto item = report.items.begin();
   for (const NodeIndex node : worn_nodes(scene)) {
     item->file = item_path(job.save.path, item->name, taken);
-    Scene alone = item_alone(scene, node);
-    const Engine* engine = job.save.target;
     Changes as_for_the_body;
-    if (engine != nullptr) fit_to_engine(alone, *engine, as_for_the_body, warnings);
-    if (engine != nullptr || job.save.max_texture > 0) {
-      limit_textures(alone, {job.save.max_texture, engine == nullptr || engine->reads_webp},
-                     as_for_the_body, warnings);
-    }
+    SaveOptions save = job.save;
+    save.path = item->file;
+    const Scene alone = delivered(item_alone(scene, node), save, as_for_the_body, warnings);
     std::ranges::move(encode_scene(alone, item->file, {job.save.write.compress}, warnings),
                       std::back_inserter(files));
     ++item;
@@ -68,9 +63,7 @@ std::vector<OutputFile> encode_items(const Scene& scene, const DressJob& job, Dr
 
 }  // namespace
 
-DressReport dress(const DressJob& job, Warnings& warnings) {
-  require_sense(job);
-  Scene scene = load_scene(job.body, job.read, warnings);
+DressReport put_on(Scene& scene, const DressJob& job, Warnings& warnings) {
   const Wearer wearer = prepare_wearer(scene, job.map);
   std::vector<GearRequest> requests = job.requests;
   std::ranges::stable_partition(
@@ -109,6 +102,13 @@ DressReport dress(const DressJob& job, Warnings& warnings) {
          to_string(job.save.path));
   }
   if (job.remove_hidden) report.removed_faces = remove_hidden_skin(scene);
+  return report;
+}
+
+DressReport dress(const DressJob& job, Warnings& warnings) {
+  require_sense(job);
+  Scene scene = load_scene(job.body, job.read, warnings);
+  DressReport report = put_on(scene, job, warnings);
   std::vector<OutputFile> items;
   if (job.split_items) {
     items = encode_items(scene, job, report, warnings);

@@ -39,6 +39,9 @@ struct DressReport {
   Changes changes;
 };
 
+/// The job's work on a body that is already read; nothing is written.
+DressReport put_on(Scene& scene, const DressJob& job, Warnings& warnings);
+
 /// Reads a body, dresses it, and writes it.
 DressReport dress(const DressJob& job, Warnings& warnings);
 

@@ -1,6 +1,7 @@
 #include "ossa/pipeline/make.h"
 
 #include "ossa/formats/io.h"
+#include "ossa/gear/props/fist.h"
 #include "ossa/pipeline/frame.h"
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/pipeline/load.h"
@@ -47,6 +48,7 @@ class Maker {
     choose_skinning(scene_, job_.skinning);
     add_motion();
     if (job_.mend || (has_new_limbs() && !job_.motions.empty())) mend_skin();
+    add_gear();
     made_.game_ready = make_game_ready(scene_, job_.game_ready);
     gather(scene_.origin.files, {});
     if (!job_.game_ready.lods.empty()) add_lods();
@@ -101,6 +103,7 @@ class Maker {
     options.not_motion = {to_path(job_.character), job_.save.path};
     made_.motion = animate(scene_, job_.motions, options, job_.read, warnings_);
     gather(made_.motion.inputs, {});
+    if (!worn_nodes(scene_).empty()) keep_hands_closed(scene_, require_humanoid(scene_, {}));
     for (const AddedClip& it : made_.motion.clips)
       provenance_.clips.push_back({it.name, it.source});
   }
@@ -112,6 +115,16 @@ class Maker {
     provenance_.mended = true;
     // Mending came with the rig, and these clips asked for no more.
     if (!job_.mend && made_.mend->report.steps.empty()) made_.mend.reset();
+  }
+
+  /// After mending and motion: gear takes the body's final weights, and is fixed on its clips.
+  void add_gear() {
+    DressJob gear = job_.gear;
+    if (gear.requests.empty() && gear.props.empty() && !gear.fix && !gear.remove_hidden) return;
+    gear.body = job_.character;
+    gear.read = job_.read;
+    gear.save = job_.save;
+    made_.gear = put_on(scene_, gear, warnings_);
   }
 
   void add_lods() {

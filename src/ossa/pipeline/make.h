@@ -6,6 +6,7 @@
 
 #include "ossa/pipeline/animate.h"
 #include "ossa/pipeline/checks.h"
+#include "ossa/pipeline/dressing_job.h"
 #include "ossa/pipeline/game_ready.h"
 #include "ossa/pipeline/mending.h"
 #include "ossa/pipeline/rigging.h"
@@ -24,6 +25,7 @@ struct MakeJob {
   std::optional<Skinning> skinning;
   AnimateOptions animate;
   std::optional<MendOptions> mend;  ///< A skeleton that is fitted here is mended in any case.
+  DressJob gear;                    ///< What to put on; its body and files are this job's.
   GameReadyOptions game_ready;
   std::optional<CheckSettings> checks;
   bool sheet = false;  ///< Draw an overview of the clips beside the result.
@@ -35,6 +37,7 @@ struct MakeReport {
   std::optional<RigReport> rig;
   AnimateReport motion;
   std::optional<MendOutcome> mend;
+  std::optional<DressReport> gear;
   GameReadyReport game_ready;
   std::optional<CheckReport> checks;
   std::vector<Path> written;
