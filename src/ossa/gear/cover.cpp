@@ -44,7 +44,7 @@ std::vector<Sight> sights(const Wearer& wearer, const WeldedMesh& item) {
   // Skin that comes through is still skin that the item should cover.
   const auto pokes_through = [&](Vec3 from, Vec3 normal) {
     const auto hit = cloth.nearest({from, -normal, 0, deepest_poke_m * wearer.size()});
-    return hit && !hit->front && !skin.blocked({from, -normal, 1e-4f * wearer.size(), hit->t});
+    return hit && hit->front && !skin.blocked({from, -normal, 1e-4f * wearer.size(), hit->t});
   };
   std::vector<Sight> seen(wearer.normals.size(), Sight::crease);
   parallel_blocks(seen.size(), 512, [&](std::size_t begin, std::size_t end) {

@@ -15,7 +15,7 @@ constexpr float least_radius_m = 0.002f;
 constexpr float most_radius_m = 0.15f;
 /// Cloth that stands at right angles to its skin, as a skirt does between the legs, is this many
 /// times as free as its gap alone would make it.
-constexpr float askew_freedom = 4;
+constexpr float askew_freedom = 7;
 constexpr float radius_per_gap = 0.3f;  ///< More lets knees through; less gains nothing.
 constexpr float bridge_radius_m = 0.05f;
 constexpr float bridge_slope = 0.5f;
