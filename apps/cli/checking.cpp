@@ -25,6 +25,10 @@ void add_checks(const CheckReport& report, Outcome& outcome) {
     (fails ? outcome.failures : outcome.warnings)
         .push_back(fmt::format("{}: {}; {}", result.name, result.summary, result.remedy));
   }
+  const auto is_unchecked = [](const CheckResult& it) { return it.status == Status::unchecked; };
+  if (report.strict && std::ranges::all_of(report.results, is_unchecked)) {
+    outcome.failures.emplace_back("nothing could be checked, which --strict does not pass");
+  }
   outcome.lines.push_back("checks: " + describe_verdict(report.results));
 
   // Both are objects on one line, so they join at their braces.

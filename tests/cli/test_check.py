@@ -184,3 +184,9 @@ def test_artists_characters_do_not_fail_in_a_walk(ossa, real_data, character):
     motions = ("builtin:walk", real_data / "motion/cmu_05_01.bvh")
     ossa("retarget", real_data / "characters" / character, *motions, "--drop-clips", "-o", "w.glb")
     ossa("check", "w.glb")
+
+
+def test_strict_does_not_pass_a_file_with_nothing_to_check(ossa):
+    ossa("convert", "builtin:mannequin", "-o", "bare.obj")
+    ossa("check", "bare.obj")
+    assert "nothing could be checked" in ossa("check", "bare.obj", "--strict", code=1).stderr

@@ -1,3 +1,4 @@
+#include <bit>
 #include <queue>
 
 #include "ossa/geometry/voxels.h"
@@ -89,26 +90,30 @@ VoxelPaths voxel_paths(const VoxelSolid& solid, std::span<const VoxelIndex> sour
   });
   const auto cost = [&](VoxelIndex v) { return options.costs.empty() ? 1 : options.costs[v]; };
 
-  using Entry = std::pair<float, VoxelIndex>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> front;
+  // Floats above zero sort as their bits do, so one comparison orders by distance and then voxel.
+  std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> front;
+  const auto reach = [&](float distance, VoxelIndex voxel) {
+    front.push(std::uint64_t{std::bit_cast<std::uint32_t>(distance)} << 32 | voxel);
+  };
   for (const VoxelIndex source : sources) {
     if (source == none || paths.distances[source] == 0) continue;
     paths.distances[source] = 0;
-    front.emplace(0, source);
+    reach(0, source);
   }
   while (!front.empty()) {
-    const auto [so_far, voxel] = front.top();
+    const auto so_far = std::bit_cast<float>(static_cast<std::uint32_t>(front.top() >> 32));
+    const auto voxel = static_cast<VoxelIndex>(front.top());
     front.pop();
     if (so_far > paths.distances[voxel]) continue;
     const int here = solid.grid.offset(solid.cells[voxel]);
     for (const auto& [offset, step_length] : steps) {
       const VoxelIndex next = solid.voxels[here + offset];
-      if (next == none) continue;
+      if (next == none || paths.distances[next] <= so_far) continue;
       const float further = so_far + step_length * (cost(voxel) + cost(next)) / 2;
       if (further >= paths.distances[next] || further > options.limit) continue;
       paths.distances[next] = further;
       paths.previous[next] = voxel;
-      front.emplace(further, next);
+      reach(further, next);
     }
   }
   return paths;

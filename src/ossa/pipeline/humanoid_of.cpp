@@ -19,8 +19,8 @@ Humanoid require_humanoid(const Scene& scene, const Path& map) {
   const bool can_map = scene.nodes.size() >= 5;  // The hips and four limbs.
   fail("{}no humanoid found: {}; {}", file, search.problem,
        can_map ? "if it is one, fill in the map that `ossa info --write-map` writes, and give it "
-                 "with --map (or --source-map for a motion)"
-               : "it must be rigged first");
+                 "with --map (or --source-map for a motion); `ossa rig` rigs a bare mesh"
+               : "it must be rigged first, which `ossa rig` does");
 }
 
 void adopt_map(Scene& scene, const Path& map) {

@@ -69,6 +69,7 @@ class Mender {
     std::string text = change(changed);
     if (text.empty()) return false;
     if (!strain_) strain_ = trial_.measure(scene_);
+    if (name == "weights") trial_.forget_rest();
     MendStep step{std::move(name), std::move(text), false, *strain_, trial_.measure(changed)};
     step.undone = measures_worse(step, changed);
     report.steps.push_back(step);

@@ -3,8 +3,6 @@
 #include <set>
 
 #include "ossa/base/parallel.h"
-#include "ossa/check/edge_stretch.h"
-#include "ossa/check/limb_rings.h"
 #include "ossa/humanoid/reference.h"
 #include "ossa/humanoid/segments.h"
 #include "ossa/motion/followers.h"
@@ -67,10 +65,14 @@ void Trial::add_exercise(const Scene& scene) {
   }
 }
 
-SkinStrain Trial::measure(const Scene& scene) const {
-  const RestingSkin rest = resting_skin(scene, &body_);
-  const std::vector<LimbRing> rings = find_limb_rings(scene, body_, rest);
-  const std::vector<SkinEdge> edges = find_skin_edges(scene, &body_, rest);
+SkinStrain Trial::measure(const Scene& scene) {
+  if (edges_.empty()) {
+    const RestingSkin rest = resting_skin(scene, &body_);
+    parallel_for(2, [&](std::size_t job) {
+      if (job == 0) rings_ = find_limb_rings(scene, body_, rest);
+      if (job == 1) edges_ = find_skin_edges(scene, &body_, rest);
+    });
+  }
   const std::vector<LimbSegment> segments = limb_segments(scene, body_);
   Skinner skinner(scene);
   std::vector<Vec3> points(skinner.vertex_count());
@@ -89,8 +91,8 @@ SkinStrain Trial::measure(const Scene& scene) const {
       if (driver) morphs[m] = corrective_weight(*driver, scene.nodes[driver->node].parent, world);
     }
     skinner.deform(world_matrices(scene, local), morphs, points);
-    worst.edges = std::max(worst.edges, 100 * measure_edges(edges, points).bad_share);
-    for (const LimbRing& ring : rings) {
+    worst.edges = std::max(worst.edges, 100 * measure_edges(edges_, points).bad_share);
+    for (const LimbRing& ring : rings_) {
       worst.pinch = std::max(worst.pinch, 100 * ring_squeeze(ring, points));
     }
   }

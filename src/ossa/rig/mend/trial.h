@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "ossa/check/edge_stretch.h"
+#include "ossa/check/limb_rings.h"
 #include "ossa/model/pose.h"
 #include "ossa/rig/mend/mend.h"
 
@@ -15,7 +17,9 @@ class Trial {
   Trial(const Scene& scene, const Humanoid& body);
 
   /// Of the same character at a later step. Its followers and correctives are driven.
-  SkinStrain measure(const Scene& scene) const;
+  SkinStrain measure(const Scene& scene);
+  /// The next scene to be measured rests in another shape, or shares its skin out otherwise.
+  void forget_rest() { edges_.clear(); }
 
  private:
   struct HardPose {
@@ -28,6 +32,8 @@ class Trial {
 
   const Humanoid& body_;
   std::vector<HardPose> poses_;
+  std::vector<LimbRing> rings_;
+  std::vector<SkinEdge> edges_;
 };
 
 }  // namespace ossa::mending
