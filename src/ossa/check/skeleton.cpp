@@ -110,6 +110,14 @@ void find_idle_twists(const Subject& subject, std::vector<Place>& places) {
   // Mending may hand a twist joint's skin to joints that it can drive, or to a ramp.
   const auto is_relieved = [&](Role segment) {
     const Side side = *side_of(segment);
+    // A body with patches may have had the skin under its clothes removed.
+    const bool all_idle =
+        count_idle(segment) == std::ranges::count(twists, segment, &TwistJoint::segment);
+    const auto is_driven = [&](const TwistJoint& it) {
+      return it.segment == segment && subject.scene.nodes[it.node].drive.kind == Drive::Kind::twist;
+    };
+    if (all_idle && !subject.scene.patches.empty() && std::ranges::any_of(twists, is_driven))
+      return true;
     if (segment == arm(side).lower) {
       const auto response = measure_forearm(subject.scene, *subject.body, side, radians(90));
       if (response && response->twist_error_rad < radians(25)) return true;

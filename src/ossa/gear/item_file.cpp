@@ -213,7 +213,7 @@ bool fits_as_it_is(const Scene& scene, const Scene& items) {
 std::vector<NodeIndex> put_on(Scene& scene, Scene items, Warnings& warnings) {
   set_shape(items, {});
   if (const std::string cause = misfit(standing_scene(scene, {}), items); !cause.empty()) {
-    fail("{}; fit it to this body with `ossa dress BODY ITEM --split items`", cause);
+    fail("{}; fit it to this body with `ossa dress BODY ITEM --split items -o OUT.glb`", cause);
   }
   std::vector<NodeIndex> added;
   on_base_shape(scene, [&] {

@@ -11,6 +11,15 @@
 namespace ossa {
 namespace {
 
+/// On an adult. Even a wide skirt has half its area nearer the skin than this.
+constexpr float no_garment_m = 0.09f;
+
+/// Whether gear hides patches, and none of their faces is left.
+bool lacks_hidden_skin(Scene scene) {
+  const auto hides = [](const Mesh& mesh) { return mesh.wear && !mesh.wear->hides.empty(); };
+  return std::ranges::any_of(scene.meshes, hides) && remove_hidden_skin(scene) == 0;
+}
+
 bool records_wear(const Path& path) {
   const std::string extension = extension_of(path);
   return extension == ".glb" || extension == ".gltf" || extension == ".vrm";
@@ -63,8 +72,14 @@ std::vector<OutputFile> encode_items(const Scene& scene, const DressJob& job, Dr
 
 }  // namespace
 
-DressReport put_on(Scene& scene, const DressJob& job, Warnings& warnings) {
+DressReport dress_scene(Scene& scene, const DressJob& job, Warnings& warnings) {
   const Wearer wearer = prepare_wearer(scene, job.map);
+  if (!(job.requests.empty() && job.props.empty()) && lacks_hidden_skin(scene)) {
+    warn(warnings,
+         "{}: skin under its gear was removed, so new gear cannot fit there; dress the "
+         "whole body, and give --remove-hidden last",
+         job.body);
+  }
   std::vector<GearRequest> requests = job.requests;
   std::ranges::stable_partition(
       requests, [](const GearRequest& it) { return it.kind == GearRequest::Kind::shell; });
@@ -93,6 +108,14 @@ DressReport put_on(Scene& scene, const DressJob& job, Warnings& warnings) {
     const DressedItem how = found == added.end() ? DressedItem{.method = "worn"} : *found;
     report.items.push_back(
         {mesh.name, how.source, how.method, *mesh.wear, measure_item(scene, wearer, node)});
+    const float gap_m = report.items.back().measures.median_gap_m;
+    if (found != added.end() && mesh.wear->kind == WearKind::garment &&
+        gap_m > no_garment_m * wearer.size()) {
+      warn(warnings,
+           "{}: it stands {:.0f} mm off the skin, as no garment does; a rigid item needs "
+           "--attach or --hold",
+           how.source, 1000 * gap_m);
+    }
     const auto prop = std::ranges::find(props, node, &PropReport::node);
     if (prop != props.end()) report.items.back().prop = *prop;
   }
@@ -108,7 +131,7 @@ DressReport put_on(Scene& scene, const DressJob& job, Warnings& warnings) {
 DressReport dress(const DressJob& job, Warnings& warnings) {
   require_sense(job);
   Scene scene = load_scene(job.body, job.read, warnings);
-  DressReport report = put_on(scene, job, warnings);
+  DressReport report = dress_scene(scene, job, warnings);
   std::vector<OutputFile> items;
   if (job.split_items) {
     items = encode_items(scene, job, report, warnings);

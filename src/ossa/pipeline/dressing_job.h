@@ -40,7 +40,7 @@ struct DressReport {
 };
 
 /// The job's work on a body that is already read; nothing is written.
-DressReport put_on(Scene& scene, const DressJob& job, Warnings& warnings);
+DressReport dress_scene(Scene& scene, const DressJob& job, Warnings& warnings);
 
 /// Reads a body, dresses it, and writes it.
 DressReport dress(const DressJob& job, Warnings& warnings);

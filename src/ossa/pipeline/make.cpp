@@ -124,7 +124,7 @@ class Maker {
     gear.body = job_.character;
     gear.read = job_.read;
     gear.save = job_.save;
-    made_.gear = put_on(scene_, gear, warnings_);
+    made_.gear = dress_scene(scene_, gear, warnings_);
   }
 
   void add_lods() {

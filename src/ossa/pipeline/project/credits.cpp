@@ -70,6 +70,7 @@ Credit comment_credit(std::string_view text) {
       std::string& notice = credit["notice"];
       notice += (notice.empty() ? "" : "; ") + comment;
     }
+    if (matches_glob("* released as CC0*", comment)) credit.try_emplace("licence", "CC0");
     const std::size_t end = comment.find_first_of(": \t");
     for (const auto& [word, field] : openings) {
       if (end == std::string::npos || lower_case(comment.substr(0, end)) != word) continue;

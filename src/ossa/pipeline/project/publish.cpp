@@ -29,7 +29,14 @@ void OutputFolder::add(OutputFile file) {
     fail("{}: two outputs need a file of this name; rename an item or an image", name);
   }
   file.path = (folder_ / file.path).lexically_normal();
-  if (is_new && file_digest(file.path) != digest) changed_.push_back(std::move(file));
+  if (!is_new || file_digest(file.path) == digest) return;
+  // No build made what is there, so it is the user's own, and is kept beside the output.
+  if (std::error_code ignored; !before_.contains(name) && is_regular_file(file.path, ignored)) {
+    Path kept = file.path;
+    while (exists(kept, ignored)) kept += ".orig";
+    changed_.push_back({kept, with_context(name, [&] { return read_file(file.path); })});
+  }
+  changed_.push_back(std::move(file));
 }
 
 OutputFolder::Icon OutputFolder::add_icon(OutputFile drawn, const std::string& item) {
