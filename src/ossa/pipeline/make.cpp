@@ -81,9 +81,11 @@ class Maker {
     ReadOptions read = job_.read;
     if (std::ranges::any_of(job_.motions, may_lack_axes)) read.up = read.facing = std::nullopt;
     made_.rig = rig_character(scene_, options, read, warnings_);
-    if (made_.rig->made_weights()) provenance_.character.reset();
-    if (made_.rig->like) {
-      for (const Clip& clip : scene_.clips) provenance_.clips.push_back({clip.name, options.like});
+    if (made_.rig->made_weights()) {
+      // The skin is now the job's own doing, but not the clips that came with the skeleton.
+      provenance_.character.reset();
+      const std::string& source = made_.rig->like ? options.like : job_.character;
+      for (const Clip& clip : scene_.clips) provenance_.clips.push_back({clip.name, source});
     }
     provenance_.mended = is_fitted();
     gather(made_.rig->inputs, made_.rig->files);
