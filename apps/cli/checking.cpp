@@ -30,11 +30,7 @@ void add_checks(const CheckReport& report, Outcome& outcome) {
     outcome.failures.emplace_back("nothing could be checked, which --strict does not pass");
   }
   outcome.lines.push_back("checks: " + describe_verdict(report.results));
-
-  // Both are objects on one line, so they join at their braces.
-  const std::string checks = checks_json(report.results, report.strict);
-  outcome.json.pop_back();
-  outcome.json += (outcome.json == "{" ? "" : ",") + checks.substr(1);
+  outcome.add_json(checks_json(report.results, report.strict));
 }
 
 }  // namespace ossa::cli

@@ -11,9 +11,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 void set_member(Outcome& outcome, const char* key, Json value) {
-  Json all = Json::parse(outcome.json);
-  all[key] = std::move(value);
-  outcome.json = all.dump(-1, ' ', false, Json::error_handler_t::replace);
+  outcome.add_json(
+      Json{{key, std::move(value)}}.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace

@@ -14,8 +14,7 @@ inline void add_fix_flag(Command& command, bool& fix) {
 /// Adds the report's lines, and the key `fix` to the outcome's JSON.
 inline void add_fix(const FixReport& report, Outcome& outcome) {
   for (std::string& line : describe_fix(report)) outcome.lines.push_back(std::move(line));
-  outcome.json.pop_back();
-  outcome.json += (outcome.json == "{" ? "\"fix\":" : ",\"fix\":") + fix_json(report) + "}";
+  outcome.add_json("{\"fix\":" + fix_json(report) + "}");
 }
 
 }  // namespace ossa::cli

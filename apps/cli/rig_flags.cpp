@@ -97,9 +97,8 @@ void describe(const RigReport& report, Outcome& outcome) {
         {"rows", skin->rows}, {"leaked", skin->leaked}, {"filled_vertices", skin->filled_vertices}};
   }
   std::ranges::copy(report.failures, std::back_inserter(outcome.failures));
-  Json all = Json::parse(outcome.json);
-  all["rig"] = std::move(rig);
-  outcome.json = all.dump(-1, ' ', false, Json::error_handler_t::replace);
+  outcome.add_json(
+      Json{{"rig", std::move(rig)}}.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace ossa::cli

@@ -18,13 +18,7 @@ void mirror(Surface& surface) {
   flip(surface.positions, Vec3(-1, 1, 1));
   flip(surface.normals, Vec3(-1, 1, 1));
   flip(surface.tangents, Vec4(-1, 1, 1, -1));
-  std::vector<VertexIndex> corners = surface.corners.copy();
-  auto face = corners.begin();
-  for (const std::uint32_t size : face_sizes_of(surface)) {
-    std::reverse(face, face + size);
-    face += size;
-  }
-  surface.corners = std::move(corners);
+  reverse_faces(surface);
 }
 
 /// `points` are the mesh's vertices.

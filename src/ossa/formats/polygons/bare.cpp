@@ -33,16 +33,6 @@ void transform_all(Shared<Vec3>& vectors, const Mat3& matrix) {
   vectors = std::move(moved);
 }
 
-void reverse_faces(Surface& surface) {
-  std::vector<VertexIndex> corners = surface.corners.copy();
-  auto face = corners.begin();
-  for (const std::uint32_t size : face_sizes_of(surface)) {
-    std::reverse(face, face + size);
-    face += size;
-  }
-  surface.corners = std::move(corners);
-}
-
 /// A mirror turns faces inside out. A skin is judged by the first joint that it uses.
 bool is_mirrored(const Scene& scene, NodeIndex node, const Surface& surface,
                  std::span<const Mat4> world) {

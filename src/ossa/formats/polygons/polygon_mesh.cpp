@@ -139,4 +139,14 @@ std::vector<std::uint32_t> face_sizes_of(const Surface& surface) {
   return sizes;
 }
 
+void reverse_faces(Surface& surface) {
+  std::vector<VertexIndex> corners = surface.corners.copy();
+  auto face = corners.begin();
+  for (const std::uint32_t size : face_sizes_of(surface)) {
+    std::reverse(face, face + size);
+    face += size;
+  }
+  surface.corners = std::move(corners);
+}
+
 }  // namespace ossa

@@ -53,4 +53,7 @@ inline Vec2 flip_v(Vec2 uv) { return {uv.x, 1 - uv.y}; }
 inline Vec3 srgb_to_linear(Vec3 color) { return convertSRGBToLinear(clamp(color, 0.0f, 1.0f)); }
 inline Vec3 linear_to_srgb(Vec3 color) { return convertLinearToSRGB(color); }
 
+/// Turns every face over, as a mirrored surface needs. Normals are left alone.
+void reverse_faces(Surface& surface);
+
 }  // namespace ossa

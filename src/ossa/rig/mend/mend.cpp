@@ -85,8 +85,8 @@ class Mender {
                    [](const MendStep& it, const Scene&) { return is_worse(it.after, it.before); });
   }
 
-  /// What the checks call a fault is mended whatever the limbs then measure: a vertex that was left
-  /// behind, or a seam that opened, may have been hiding a pinch.
+  /// Judged by edges alone, and leniently: a vertex that was left behind, or a seam that opened,
+  /// may have been hiding a pinch.
   bool repair() {
     const auto change = [&](Scene& scene) { return describe(repair_weights(scene, &body_)); };
     return attempt("weights", change, [](const MendStep& it, const Scene&) {
