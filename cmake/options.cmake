@@ -48,7 +48,21 @@ target_include_directories(ossa_common INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(ossa_common INTERFACE GLM_FORCE_CTOR_INIT)
 target_link_libraries(ossa_common INTERFACE fmt::fmt glm::glm-header-only)
 
+# The layers also go into shared libraries, which export none of their symbols.
+function(ossa_make_shareable target)
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  if(NOT WIN32)
+    target_compile_options(${target} PRIVATE -fPIC) # CMake would give programs -fPIE instead
+  endif()
+endfunction()
+
+function(ossa_share_precompiled target)
+  ossa_make_shareable(${target})
+  target_precompile_headers(${target} REUSE_FROM ossa_precompiled)
+endfunction()
+
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
 add_library(ossa_precompiled OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
 target_link_libraries(ossa_precompiled PRIVATE ossa_common)
+ossa_make_shareable(ossa_precompiled)
 ossa_precompile(ossa_precompiled ${OSSA_COMMON_HEADERS})
