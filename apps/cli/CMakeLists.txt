@@ -2,7 +2,24 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(ossa ${sources})
+
+# Each function `Command NAME_command()` in this folder is a command of the program.
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} heads REGEX "^Command [a-z_]+_command\\(\\) {$")
+  foreach(head IN LISTS heads)
+    string(REGEX MATCH "[a-z_]+_command" maker "${head}")
+    string(APPEND declarations "Command ${maker}();\n")
+    string(APPEND calls "${maker}(), ")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT commands.cpp CONTENT [[
+#include "cli/command.h"
+namespace ossa::cli {
+${declarations}std::vector<Command> all_commands() { return {${calls}}; }
+}
+]])
+
+add_executable(ossa ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commands.cpp)
 target_include_directories(ossa PRIVATE ..)
 target_link_libraries(ossa PRIVATE ossa_pipeline CLI11::CLI11 nlohmann_json::nlohmann_json)
 ossa_share_precompiled(ossa)
