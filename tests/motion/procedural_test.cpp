@@ -47,11 +47,11 @@ float worst_slip_m(const Player& player) {
   return worst;
 }
 
-TEST(ProceduralClips, LoopWithoutASeam) {
+TEST(ProceduralClips, EndAsTheyStart) {
   for (const std::string_view name : procedural_clip_names()) {
     const Clip clip = *procedural_clip(name);
     EXPECT_EQ(clip.name, name);
-    EXPECT_TRUE(clip.loop);
+    EXPECT_EQ(clip.loop, name == "idle" || name == "talk" || name == "walk" || name == "run");
     for (const NodeChannel& channel : clip.channels) {
       if (channel.property != Property::rotation) continue;
       EXPECT_LT(angle_between(sample_rotation(channel.curve, 0),
@@ -106,6 +106,48 @@ TEST(ProceduralClips, WalkForwardWithOpposedArms) {
                    {0, 0, 2.64f}, 1e-4f));
   EXPECT_GT(player.at(Role::left_foot, 0).z, player.at(Role::right_foot, 0).z + 0.3f);
   EXPECT_LT(player.at(Role::left_hand, 0).z, player.at(Role::right_hand, 0).z - 0.2f);
+}
+
+TEST(ProceduralClips, RunInPhaseWithTheWalkAndFly) {
+  const Player run("run");
+  EXPECT_NEAR((run.at(Role::hips, run.duration_s()) - run.at(Role::hips, 0)).z / run.duration_s(),
+              4.4f, 1e-3f);
+  EXPECT_GT(run.at(Role::left_foot, 0).z, run.at(Role::right_foot, 0).z + 0.3f);
+  EXPECT_LT(run.at(Role::left_hand, 0).z, run.at(Role::right_hand, 0).z - 0.1f);
+  for (const Contact& contact : run.clip.contacts) {
+    const float steps = 4 * contact.start_s / run.duration_s();
+    EXPECT_NEAR(std::fmod(steps + 0.5f, 2.0f), contact.role == Role::left_foot ? 0.5f : 1.5f,
+                1e-3f);
+  }
+  const auto lowest_m = [&](float time_s) {
+    const Pose pose = pose_at(run.scene, run.clip, time_s);
+    Bounds bounds;
+    for (const SkinPoint& point : skin_points(run.scene, world_matrices(run.scene, pose))) {
+      bounds.add(point.position);
+    }
+    return bounds.min.y;
+  };
+  EXPECT_NEAR(lowest_m(0.06f), 0, 2.5e-3f);
+  EXPECT_GT(lowest_m(0.27f), 0.04f);
+}
+
+TEST(ProceduralClips, StartWhereTheIdleDoes) {
+  const Player idle("idle");
+  for (const std::string_view name : {"gesture", "point", "nod", "react"}) {
+    const Player shot(name);
+    for (const Role role : {Role::head, Role::left_foot, Role::right_toes, Role::left_lower_leg,
+                            Role::left_index_distal, Role::right_little_distal}) {
+      EXPECT_TRUE(near(shot.at(role, 0), idle.at(role, 0), 1e-4f)) << name << role_name(role);
+    }
+  }
+  EXPECT_TRUE(near(Player("talk").at(Role::left_toes, 3), idle.at(Role::left_toes, 0), 1e-4f));
+}
+
+TEST(ProceduralClips, PointStraightAhead) {
+  const Player player("point");
+  const Vec3 tip = player.at(Role::right_index_distal, 1);
+  EXPECT_LT(angle_between(tip - player.at(Role::right_index_proximal, 1), axis_z), radians(10));
+  EXPECT_GT(tip.z, player.at(Role::right_middle_distal, 1).z + 0.04f);
 }
 
 TEST(Cycle, RepeatsAndNeverOvershoots) {

@@ -21,7 +21,7 @@ TEST(Builtin, LoadsAClipOnTheMannequin) {
 TEST(Builtin, ListsTheKnownNamesForAnUnknownOne) {
   EXPECT_THAT(error_of([] { load("builtin:waltz"); }),
               testing::AllOf(HasSubstr("builtin:waltz: "),
-                             HasSubstr("builtin:mannequin, builtin:idle, builtin:walk")));
+                             HasSubstr("builtin:mannequin, builtin:idle, builtin:talk")));
 }
 
 }  // namespace

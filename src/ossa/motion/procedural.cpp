@@ -12,7 +12,10 @@ struct Recipe {
   Clip (*make)();
 };
 
-constexpr std::array recipes{Recipe{"idle", idle_clip}, Recipe{"walk", walk_clip}};
+constexpr std::array recipes{Recipe{"idle", idle_clip},       Recipe{"talk", talk_clip},
+                             Recipe{"walk", walk_clip},       Recipe{"run", run_clip},
+                             Recipe{"gesture", gesture_clip}, Recipe{"point", point_clip},
+                             Recipe{"nod", nod_clip},         Recipe{"react", react_clip}};
 
 }  // namespace
 

@@ -4,11 +4,11 @@
 
 namespace ossa {
 
-Cycle::Cycle(std::initializer_list<Key> keys) {
+Cycle::Cycle(float period, const std::vector<Key>& keys) : period_(period) {
   const int count = static_cast<int>(keys.size());
   const auto key = [&](int i) {
-    const Key& own = keys.begin()[(i + count) % count];
-    return Key{own.phase + std::floor(static_cast<float>(i) / count), own.value};
+    const Key& own = keys[(i + count) % count];
+    return Key{own.phase + period * std::floor(static_cast<float>(i) / count), own.value};
   };
   const auto slope_after = [&](int i) {
     return (key(i + 1).value - key(i).value) / (key(i + 1).phase - key(i).phase);
@@ -25,7 +25,8 @@ Cycle::Cycle(std::initializer_list<Key> keys) {
 }
 
 float Cycle::operator()(float phase) const {
-  return sample_scalar(curve_, phase - std::floor(phase - curve_.times.front()));
+  return sample_scalar(curve_,
+                       phase - period_ * std::floor((phase - curve_.times.front()) / period_));
 }
 
 }  // namespace ossa

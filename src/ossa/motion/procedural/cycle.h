@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <vector>
 
 #include "ossa/model/clip.h"
 
@@ -20,11 +21,14 @@ class Cycle {
     float value;
   };
 
-  Cycle(std::initializer_list<Key> keys);
+  Cycle(std::initializer_list<Key> keys) : Cycle(1, keys) {}
+  /// With a period in seconds, keys and phases are in seconds too.
+  Cycle(float period, const std::vector<Key>& keys);
 
   float operator()(float phase) const;
 
  private:
+  float period_;
   Curve curve_;
 };
 

@@ -38,20 +38,31 @@ void pose_trunk(const Attitude& attitude, Turns& turns) {
       half_of(conjugate(hips * waist * chest) * to_turn(attitude.gaze));
 }
 
-void pose_fingers(Side side, float grip, Turns& turns) {
+void pose_thumb(Side side, const ArmAttitude& arm, Turns& turns) {
+  constexpr std::array fist_deg{38.0f, 55.0f, 60.0f};
+  constexpr float splay_deg = 14;
+  const Vec3 along = standard_bone(Role::left_thumb_metacarpal).direction();
+  const Vec3 hinge = unit(cross(along, Vec3(0, -0.15f, -1)));
+  // The thumb of a loose hand already lies near the index.
+  const float base_deg = fist_deg[0] * std::sqrt(std::max(arm.grip, 0.0f)) - splay_deg * arm.spread;
+  for (int bone = 0; bone < 3; ++bone) {
+    turns[finger_role(side, Finger::thumb, bone)] =
+        mirrored(side, about(hinge, bone == 0 ? base_deg : fist_deg[bone] * arm.grip));
+  }
+}
+
+void pose_finger(Side side, Finger finger, const ArmAttitude& arm, Turns& turns) {
   constexpr std::array fist_deg{75.0f, 100.0f, 60.0f};
-  constexpr std::array thumb_deg{38.0f, 55.0f, 60.0f};
-  for (const Finger finger : all_fingers) {
-    // A loose hand curls more toward the little finger, and its thumb lies near the index.
-    const float cascade = 0.6f * (static_cast<int>(finger) - 2) * grip * (1 - grip);
-    const Vec3 along = standard_bone(finger_role(Side::left, finger, 0)).direction();
-    for (int bone = 0; bone < 3; ++bone) {
-      const Quat turn = finger == Finger::thumb
-                            ? about(unit(cross(along, Vec3(0, -0.15f, -1))),
-                                    thumb_deg[bone] * (bone == 0 ? std::sqrt(grip) : grip))
-                            : about(cross(along, -axis_y), fist_deg[bone] * (grip + cascade / 2));
-      turns[finger_role(side, finger, bone)] = mirrored(side, turn);
-    }
+  constexpr float splay_deg = 7, pointing_grip = 0.03f;
+  const auto from_middle = static_cast<float>(static_cast<int>(finger) - 2);
+  // A loose hand curls more toward the little finger.
+  float curl = arm.grip + from_middle * (0.3f * arm.grip * (1 - arm.grip) + arm.fan / 2);
+  if (finger == Finger::index) curl = std::lerp(curl, pointing_grip, arm.point);
+  const Vec3 along = standard_bone(finger_role(Side::left, finger, 0)).direction();
+  for (int bone = 0; bone < 3; ++bone) {
+    const Quat splay = about(axis_y, bone == 0 ? splay_deg * from_middle * arm.spread : 0);
+    turns[finger_role(side, finger, bone)] =
+        mirrored(side, splay * about(cross(along, -axis_y), fist_deg[bone] * curl));
   }
 }
 
@@ -63,30 +74,33 @@ void pose_arm(Side side, const ArmAttitude& arm, Turns& turns) {
   set(Role::left_shoulder, shoulder);
   set(Role::left_upper_arm, conjugate(shoulder) * upper);
   set(Role::left_lower_arm, about(-axis_y, arm.elbow) * about(axis_x, arm.palm_back / 2));
-  set(Role::left_hand, about(axis_x, arm.palm_back / 2) * about(-axis_z, arm.wrist));
-  pose_fingers(side, arm.grip, turns);
+  set(Role::left_hand,
+      about(axis_x, arm.palm_back / 2) * about(-axis_z, arm.wrist) * about(axis_y, arm.wrist_down));
+  pose_thumb(side, arm, turns);
+  for (const Finger finger : std::span(all_fingers).subspan(1))
+    pose_finger(side, finger, arm, turns);
+}
+
+Quat heading_of(Side side, const FootAttitude& foot) {
+  return about(axis_y, sign_of(side) * foot.toe_out);
 }
 
 void pose_leg(Side side, const FootAttitude& foot, Vec3 hips_offset, Turns& turns) {
   const Limb limb = leg(side);
   const Role toes = on(side, Role::left_toes);
   const StandardBone thigh = standard_bone(limb.upper), sole = standard_bone(limb.end);
-  const Quat heading = about(axis_y, sign_of(side) * foot.toe_out);
-  const Quat rock = about(axis_x, foot.heel_up);
-  const Vec3 pivot = mix(standard_heel(side), sole.tail, foot.pivot);
-  const Vec3 ankle =
-      foot.place + heading * (pivot + rock * (sole.head - pivot) - horizontal(sole.head));
+  const Quat heading = heading_of(side, foot);
 
   // The leg starts out turned like the foot, so that the knee bends over the toes.
   const Vec3 hips = standard_bone(Role::hips).head;
   const Vec3 hip = hips + hips_offset + turns[Role::hips] * (thigh.head - hips);
   const LimbTurns reached = reach(
       {hip, hip + heading * (thigh.tail - thigh.head), hip + heading * (sole.head - thigh.head)},
-      heading * axis_x, ankle);
+      heading * axis_x, ankle_of(side, foot));
   const Quat upper = reached.upper * heading, lower = reached.lower * heading;
   turns[limb.upper] = conjugate(turns[Role::hips]) * upper;
   turns[limb.lower] = conjugate(upper) * lower;
-  turns[limb.end] = conjugate(lower) * heading * rock;
+  turns[limb.end] = conjugate(lower) * heading * about(axis_x, foot.heel_up);
   turns[toes] = about(-axis_x, foot.toes_up);
 }
 
@@ -102,7 +116,15 @@ Turns to_turns(const Attitude& attitude) {
 
 }  // namespace
 
-Clip perform(float duration_s, float frames_per_s, const std::function<Attitude(float)>& at_time) {
+Vec3 ankle_of(Side side, const FootAttitude& foot) {
+  const StandardBone sole = standard_bone(leg(side).end);
+  const Vec3 pivot = mix(standard_heel(side), sole.tail, foot.pivot);
+  const Vec3 rocked = pivot + about(axis_x, foot.heel_up) * (sole.head - pivot);
+  return foot.place + heading_of(side, foot) * (rocked - horizontal(sole.head));
+}
+
+Clip key_puppet(float duration_s, float frames_per_s,
+                const std::function<Attitude(float)>& at_time) {
   const Scene skeleton = preset_skeleton(SkeletonFamily::unreal);
   const RoleMap& roles = *skeleton.declared_roles;
   const std::vector<Transform> rest = world_transforms(skeleton, rest_pose(skeleton).local);

@@ -27,9 +27,13 @@ struct ArmAttitude {
   float outward = 0;
   float roll_in = 0;
   float elbow = 0;
-  float palm_back = 0;  ///< The forearm's roll.
-  float wrist = 0;      ///< Toward the palm.
-  float grip = 0;       ///< 0 is a flat hand, about 0.25 a relaxed one, and 1 a fist.
+  float palm_back = 0;   ///< The forearm's roll.
+  float wrist = 0;       ///< Toward the palm.
+  float grip = 0;        ///< 0 is a flat hand, about 0.25 a relaxed one, and 1 a fist.
+  float wrist_down = 0;  ///< Toward the little finger.
+  float spread = 0;      ///< 1 is fingers splayed.
+  float fan = 0;         ///< Grip that the little finger has more, and the index less.
+  float point = 0;       ///< 1 holds the index straight, whatever the grip.
 };
 
 /// A foot is set flat, then rocked about a pivot, which therefore stays exactly where it is.
@@ -49,8 +53,12 @@ struct Attitude {
   std::array<FootAttitude, 2> feet;
 };
 
+/// Where that puts the ankle, in the world.
+Vec3 ankle_of(Side side, const FootAttitude& foot);
+
 /// Keys the `unreal` preset from time 0 to `duration_s`, a whole number of frames. The legs reach
 /// the feet by IK.
-Clip perform(float duration_s, float frames_per_s, const std::function<Attitude(float)>& at_time);
+Clip key_puppet(float duration_s, float frames_per_s,
+                const std::function<Attitude(float)>& at_time);
 
 }  // namespace ossa

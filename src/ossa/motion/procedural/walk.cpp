@@ -1,23 +1,19 @@
 #include "ossa/motion/procedural/clips.h"
 #include "ossa/motion/procedural/cycle.h"
-#include "ossa/motion/procedural/puppet.h"
+#include "ossa/motion/procedural/stride.h"
 
 namespace ossa {
 namespace {
 
-// An easy adult pace: 109 steps a minute, 1.2 m/s. A leg's phase runs from one strike of its heel
-// to the next.
+// An easy adult pace: 109 steps a minute, 1.2 m/s.
 constexpr float cycle_s = 1.1f;
 constexpr float stride_m = 1.32f;
-constexpr int cycle_count = 2;
 /// Enough that planted feet stray by under a millimetre between keys.
 constexpr float frames_per_s = 60;
 
 constexpr float foot_flat = 0.11f, heel_off = 0.30f, toe_off = 0.59f;
 /// How far ahead of the hips, and how far from the line of travel, a foot is set down.
 constexpr float reach_m = 0.29f, track_m = 0.075f;
-
-float phase_of(Side side, float cycles) { return side == Side::left ? cycles : cycles - 0.5f; }
 
 FootAttitude step(Side side, float cycles) {
   static const Cycle heel_up{{0, -18},    {foot_flat, 0}, {heel_off, 0}, {0.41f, 4},
@@ -76,20 +72,6 @@ Attitude walk_at(float time_s) {
 
 }  // namespace
 
-Clip walk_clip() {
-  constexpr float duration_s = cycle_count * cycle_s;
-  Clip clip = perform(duration_s, frames_per_s, walk_at);
-  clip.loop = true;
-  clip.root_space = RootSpace::travel;
-  for (const Side side : both_sides) {
-    for (int cycle = 0; cycle <= cycle_count; ++cycle) {
-      const float strike_s = (cycle + phase_of(side, 0)) * cycle_s;
-      if (strike_s >= duration_s) continue;
-      clip.contacts.push_back({on(side, Role::left_foot), std::max(strike_s, 0.0f),
-                               std::min(strike_s + toe_off * cycle_s, duration_s)});
-    }
-  }
-  return clip;
-}
+Clip walk_clip() { return key_gait(cycle_s, toe_off, frames_per_s, walk_at); }
 
 }  // namespace ossa
