@@ -4,8 +4,12 @@
 
 #include "ossa/base/parallel.h"
 #include "ossa/formats/io.h"
+#include "ossa/formats/mhclo/mhclo.h"
 #include "ossa/formats/npz/npz.h"
 #include "ossa/formats/obj/mtl.h"
+#include "ossa/media/codec.h"
+#include "ossa/mocap/io/cameras.h"
+#include "ossa/mocap/io/landmark_file.h"
 #include "ossa/rig/prediction/prediction.h"
 #include "support/sample_scene.h"
 
@@ -26,6 +30,10 @@ void write_numpy_seeds() {
 void write_seeds() {
   const std::string extension = extension_of(input);
   if (extension.starts_with(".np")) return write_numpy_seeds();
+  if (extension == ".mhclo") {
+    write_file(input.parent_path() / "cloth.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  }
+  if (extension != ".mtl" && !is_scene_file(input)) return;  // Its seeds are in fuzz/seeds.
   const Path written = Path(input).replace_extension(extension == ".mtl" ? ".obj" : extension);
   std::vector<WriteOptions> variants{{}, {.encoding = Encoding::ascii}};
   if (extension == ".ply") variants.push_back({.encoding = Encoding::big_endian});
@@ -50,6 +58,17 @@ void parse(std::string_view bytes) {
     Scene scene;
     TextureFiles textures{scene, input, options, warnings};
     read_mtl(bytes, textures, warnings);
+  } else if (extension == ".mhclo") {
+    write_file(input, std::string(bytes));
+    bound_mesh(read_mhclo(input, options, warnings), std::array{axis_x, axis_y, axis_z});
+  } else if (extension == ".trc" || extension == ".landmarks") {
+    mocap::encode_landmarks(mocap::decode_landmarks(bytes, {}, warnings));
+  } else if (extension == ".cameras") {
+    std::array views{mocap::View{"cam1.mp4", 1080, 1920}};
+    mocap::assign_cameras(mocap::decode_cameras(bytes), views);
+  } else if (extension == ".image") {
+    constexpr std::int64_t most_pixels = 1 << 20;  // More would only slow the run.
+    if (image_size(bytes).area() <= most_pixels) decode_image(bytes);
   } else {
     decode_scene(bytes, input, options, warnings);
   }

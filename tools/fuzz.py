@@ -9,7 +9,10 @@ from pathlib import Path
 from tools import environment
 from tools.shell import JOBS, ROOT, TaskError, run
 
-FORMATS = ("glb", "gltf", "bvh", "fbx", "obj", "mtl", "ply", "stl", "npy", "npz")
+FORMATS = (
+    *("glb", "gltf", "bvh", "fbx", "obj", "mtl", "ply", "stl", "npy", "npz", "mhclo"),
+    *("image", "trc", "landmarks", "cameras"),
+)
 FOLDER = ROOT / "build-fuzz"
 #: Larger inputs make runs slow and find little more.
 MAX_BYTES = 1 << 16
@@ -34,6 +37,8 @@ def fuzz_format(name: str, seconds: int) -> None:
     work = FOLDER / "runs" / name
     for folder in ("corpus", "seeds"):
         (work / folder).mkdir(parents=True, exist_ok=True)
+    for seed in (ROOT / "fuzz" / "seeds").glob(f"{name}-*"):
+        shutil.copy(seed, work / "seeds")
     add_real_seeds(name, work)
     print(f"fuzz: {name} for {seconds} s", flush=True)
     run(
