@@ -8,6 +8,7 @@
 #include "ossa/formats/npz/npz.h"
 #include "ossa/formats/obj/mtl.h"
 #include "ossa/media/codec.h"
+#include "ossa/media/wav.h"
 #include "ossa/mocap/io/cameras.h"
 #include "ossa/mocap/io/landmark_file.h"
 #include "ossa/rig/prediction/prediction.h"
@@ -30,6 +31,10 @@ void write_numpy_seeds() {
 void write_seeds() {
   const std::string extension = extension_of(input);
   if (extension.starts_with(".np")) return write_numpy_seeds();
+  if (extension == ".wav") {
+    return write_file(input.parent_path() / "seeds" / "0",
+                      encode_wav({44100, 2, std::vector(64, 0.5f)}));
+  }
   if (extension == ".mhclo") {
     write_file(input.parent_path() / "cloth.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   }
@@ -54,6 +59,8 @@ void parse(std::string_view bytes) {
   } else if (extension == ".npy") {
     std::uint64_t budget_bytes = max_npz_bytes;
     decode_npy(bytes, budget_bytes);
+  } else if (extension == ".wav") {
+    to_mono(decode_wav(bytes), 8000);
   } else if (extension == ".mtl") {
     Scene scene;
     TextureFiles textures{scene, input, options, warnings};

@@ -11,7 +11,7 @@ from tools.shell import JOBS, ROOT, TaskError, run
 
 FORMATS = (
     *("glb", "gltf", "bvh", "fbx", "obj", "mtl", "ply", "stl", "npy", "npz", "mhclo"),
-    *("image", "trc", "landmarks", "cameras"),
+    *("image", "wav", "trc", "landmarks", "cameras"),
 )
 FOLDER = ROOT / "build-fuzz"
 #: Larger inputs make runs slow and find little more.
