@@ -38,6 +38,7 @@ struct FaceOptions {
 struct MorphBind {
   MorphIndex morph = none;
   float weight = 0;
+  bool is_binary = false;  ///< All or nothing, as a mouth that is swapped for another is.
 };
 using FaceShape = std::vector<MorphBind>;
 
