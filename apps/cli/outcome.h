@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ struct Outcome {
   Changes changes;  ///< What the flags for saving did to the files.
   Warnings warnings;
   std::vector<std::string> failures;  ///< Parts of the job that failed; any makes the exit code 1.
+  /// Work that goes on once all this has been printed, such as serving a page.
+  std::function<void()> afterwards;
 
   /// Adds the members of another JSON object.
   void add_json(std::string_view object);
