@@ -13,7 +13,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __APPLE__
-#include <mach-o/dyld.h>
 extern char** environ;
 #endif
 
@@ -109,16 +108,6 @@ std::optional<ProcessResult> Child::ended() {
   process_ = closed;
   if (WIFSIGNALED(status)) return ProcessResult{ProcessResult::End::crashed, WTERMSIG(status)};
   return ProcessResult{ProcessResult::End::exited, WEXITSTATUS(status)};
-}
-
-Path program_beside_this(std::string_view name) {
-  char self[4096] = "/proc/self/exe";
-#ifdef __APPLE__
-  std::uint32_t size = sizeof self;
-  _NSGetExecutablePath(self, &size);
-#endif
-  std::error_code ignored;  // The caller finds nothing at the path, and says so.
-  return std::filesystem::canonical(self, ignored).replace_filename(to_path(name));
 }
 
 void limit_own_memory(std::uint64_t bytes) {

@@ -117,12 +117,6 @@ std::optional<ProcessResult> Child::ended() {
                        static_cast<int>(code)};
 }
 
-Path program_beside_this(std::string_view name) {
-  std::wstring self(32768, L'\0');
-  self.resize(GetModuleFileNameW(nullptr, self.data(), static_cast<DWORD>(self.size())));
-  return Path(self).replace_filename(to_path(name)) += L".exe";
-}
-
 void limit_own_memory(std::uint64_t bytes) {
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
   limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_MEMORY;
