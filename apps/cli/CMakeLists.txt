@@ -3,7 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 
-# Each function `Command NAME_command()` in this folder is a command of the program.
+# Each function `Command NAME_command()` in this folder is a command of the program. One whose
+# name is two words, such as "corpus plan", goes under the group that the first word names.
 foreach(source IN LISTS sources)
   file(STRINGS ${source} heads REGEX "^Command [a-z_]+_command\\(\\) {$")
   foreach(head IN LISTS heads)
