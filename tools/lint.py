@@ -95,9 +95,9 @@ def lint(under: list[str], fix: bool) -> None:
     def ending(*suffixes: str) -> list[Path]:
         return [path for path in files if path.name.endswith(suffixes)]
 
-    if cpp := ending(".cpp", ".h"):
+    if cpp := ending(".cpp", ".c", ".h"):
         run("clang-format", *(["-i"] if fix else ["--dry-run", "--Werror"]), *cpp)
-    if python := ending(".py") + [path for path in files if path == Path("x")]:
+    if python := ending(".py", ".pyi") + [path for path in files if path == Path("x")]:
         run("ruff", "format", "--quiet", *([] if fix else ["--diff"]), *python)
         run("ruff", "check", "--quiet", *(["--fix"] if fix else []), *python)
         run("mypy", "--no-error-summary")

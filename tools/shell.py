@@ -38,6 +38,7 @@ def tool_environment() -> dict[str, str]:
         "CCACHE_SLOPPINESS": "pch_defines,time_macros,include_file_mtime,include_file_ctime",
         "MYPY_CACHE_DIR": str(CACHE / "mypy"),
         "RUFF_NO_CACHE": "true",
+        "PYTHONPATH": str(BUILD / "python"),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
 

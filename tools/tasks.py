@@ -14,11 +14,12 @@ OSSA = BUILD / "bin" / "ossa"
 
 
 def configure(preset: str) -> None:
-    """Configures build/ unless it is already set up for this preset."""
+    """Configures build/ unless it is already set up for this preset, as it is now defined."""
     record = BUILD / "preset.txt"
-    if not record.exists() or record.read_text() != preset:
+    wanted = f"{preset}\n{(ROOT / 'CMakePresets.json').read_text()}"
+    if not record.exists() or record.read_text() != wanted:
         run("cmake", "--preset", preset, "--log-level=WARNING", "-Wno-unused-cli")
-        record.write_text(preset)
+        record.write_text(wanted)
 
 
 def compile_targets(preset: str, *targets: str) -> None:
@@ -60,9 +61,10 @@ def test(arguments: argparse.Namespace) -> None:
         env=variables,
     )
     if arguments.full:
-        run("cmake", "--preset", "sanitize", "--log-level=WARNING")
-        run("cmake", "--build", "--preset", "sanitize", "--parallel", str(JOBS))
-        run("ctest", "--preset", "sanitize", "--parallel", str(JOBS))
+        for preset in ("sanitize", "threads"):
+            run("cmake", "--preset", preset, "--log-level=WARNING")
+            run("cmake", "--build", "--preset", preset, "--parallel", str(JOBS))
+            run("ctest", "--preset", preset, "--parallel", str(JOBS))
         fuzz([], seconds=10)
 
 

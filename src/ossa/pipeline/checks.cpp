@@ -7,6 +7,7 @@
 #include "ossa/humanoid/find.h"
 #include "ossa/pipeline/builtin.h"
 #include "ossa/pipeline/check_json.h"
+#include "ossa/pipeline/check_loaded.h"
 #include "ossa/pipeline/frame.h"
 #include "ossa/pipeline/gear_checks.h"
 #include "ossa/pipeline/humanoid_of.h"
@@ -115,12 +116,8 @@ std::vector<int> clip_indices(const Scene& scene, std::span<const std::string> g
   return indices;
 }
 
-}  // namespace
-
-CheckReport check_file(const CheckJob& job, Warnings& warnings) {
-  Checker checker(job.settings, {.checks = job.checks, .family = job.family});
+CheckReport run_checks(Checker& checker, Scene scene, const CheckJob& job, Warnings& warnings) {
   CheckOptions& options = checker.options;
-  Scene scene = read_subject(job, options.bad_keys, warnings);
   if (!job.map.empty()) adopt_map(scene, job.map);
   wear_files(scene, job.worn, job.read, warnings);
   with_context(job.input, [&] { apply_shape(scene, job.shape); });
@@ -141,6 +138,18 @@ CheckReport check_file(const CheckJob& job, Warnings& warnings) {
   std::ranges::copy(scene.origin.files, std::back_inserter(report.inputs));
   write_files(report.files, report.inputs);
   return std::move(report);
+}
+
+}  // namespace
+
+CheckReport check_file(const CheckJob& job, Warnings& warnings) {
+  Checker checker(job.settings, {.checks = job.checks, .family = job.family});
+  return run_checks(checker, read_subject(job, checker.options.bad_keys, warnings), job, warnings);
+}
+
+CheckReport check_loaded(Scene scene, const CheckJob& job, Warnings& warnings) {
+  Checker checker(job.settings, {.checks = job.checks, .family = job.family});
+  return run_checks(checker, std::move(scene), job, warnings);
 }
 
 CheckReport check_result(const Scene& result, const CheckSettings& settings, ResultContext context,

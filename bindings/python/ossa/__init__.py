@@ -1,0 +1,93 @@
+"""Ossa turns a mesh and some motion into a checked, game-ready character.
+
+>>> hero = ossa.load("builtin:mannequin").retarget("builtin:walk", in_place=True)
+>>> vertices = hero.skin(hero.sample("walk", 0.5)).positions
+>>> ossa.make("scan.obj", "walk.bvh", height=1.8, output="hero.glb").require_ok()
+"""
+
+from ossa._core import Error, version
+from ossa.jobs import CheckError, Command, Report, program, run, set_thread_count
+from ossa.parts import (
+    Clip,
+    Contact,
+    Event,
+    Image,
+    Material,
+    Mesh,
+    Morph,
+    MorphTarget,
+    Node,
+    Skin,
+    Surface,
+    Track,
+)
+from ossa.pose import Pose, Skinned, SkinnedSurface
+from ossa.scene import Scene, decode, load
+
+__version__ = version()
+
+assets = Command("assets")
+body = Command("body")
+build = Command("build")
+check = Command("check")
+convert = Command("convert")
+corpus = Command("corpus")
+doctor = Command("doctor")
+dress = Command("dress")
+info = Command("info")
+init = Command("init")
+library = Command("library")
+make = Command("make")
+mend = Command("mend")
+mocap = Command("mocap")
+morph = Command("morph")
+perform = Command("perform")
+render = Command("render")
+retarget = Command("retarget")
+rig = Command("rig")
+
+__all__ = [
+    "CheckError",
+    "Clip",
+    "Contact",
+    "Error",
+    "Event",
+    "Image",
+    "Material",
+    "Mesh",
+    "Morph",
+    "MorphTarget",
+    "Node",
+    "Pose",
+    "Report",
+    "Scene",
+    "Skin",
+    "Skinned",
+    "SkinnedSurface",
+    "Surface",
+    "Track",
+    "assets",
+    "body",
+    "build",
+    "check",
+    "convert",
+    "corpus",
+    "decode",
+    "doctor",
+    "dress",
+    "info",
+    "init",
+    "library",
+    "load",
+    "make",
+    "mend",
+    "mocap",
+    "morph",
+    "perform",
+    "program",
+    "render",
+    "retarget",
+    "rig",
+    "run",
+    "set_thread_count",
+]
