@@ -14,6 +14,11 @@ ProcessResult launch(const Launcher& launcher, std::vector<std::string> argument
   return run_process(to_path(launcher.front()), arguments, options);
 }
 
+std::string_view first_line(std::string_view text) {
+  text = trim(text);
+  return trim(text.substr(0, text.find('\n')));
+}
+
 std::string_view last_line(std::string_view text) {
   text = trim(text);
   return text.substr(text.rfind('\n') + 1);
@@ -32,6 +37,15 @@ std::vector<std::string> pip_arguments(const PinnedPackage& package, const Path&
           package.name + "==" + package.version};
 }
 
+std::vector<std::string> npm_arguments(const PinnedPackage& package, const Path& folder) {
+  return {"pack",
+          "--ignore-scripts",
+          "--loglevel=error",
+          "--pack-destination",
+          to_string(folder),
+          package.name + "@" + package.version};
+}
+
 }  // namespace
 
 const PackageClient& pip_client() {
@@ -41,8 +55,14 @@ const PackageClient& pip_client() {
                                   {"python3", "-I", "-m", "pip"},
                                   {"python", "-I", "-m", "pip"},
                                   {"py", "-I", "-m", "pip"}},
-                                 pip_arguments};
+                                 pip_arguments,
+                                 last_line};
   return pip;
+}
+
+const PackageClient& npm_client() {
+  static const PackageClient npm{"npm", {{"npm"}, {"npm.cmd"}}, npm_arguments, first_line};
+  return npm;
 }
 
 std::optional<FoundProgram> find_program(std::span<const Launcher> launchers,
@@ -50,9 +70,7 @@ std::optional<FoundProgram> find_program(std::span<const Launcher> launchers,
   for (const Launcher& launcher : launchers) {
     try {
       const ProcessResult result = launch(launcher, {version_flag}, {std::chrono::seconds(30)});
-      const std::string_view said = trim(result.output);
-      if (result.succeeded())
-        return {{launcher, valid_utf8(trim(said.substr(0, said.find('\n'))))}};
+      if (result.succeeded()) return {{launcher, valid_utf8(first_line(result.output))}};
     } catch (const Error&) {
       continue;  // Not installed under this name.
     }
@@ -71,7 +89,7 @@ std::string download_package(const PinnedPackage& package) {
       launch(program->launcher, client.save_arguments(package, folder.path()));
   if (!result.succeeded()) {
     fail("{0} {1}: {2}; check the network and {0}'s settings, or {3}", client.name,
-         describe_end(result), valid_utf8(last_line(result.errors)), by_hand);
+         describe_end(result), valid_utf8(client.cause(result.errors)), by_hand);
   }
   const std::vector<Path> files = files_below(folder.path());
   if (files.size() != 1) fail("{} saved {} files, not one; {}", client.name, files.size(), by_hand);

@@ -16,9 +16,12 @@ struct PackageClient {
   std::vector<Launcher> launchers;  ///< Ways to start it, best first.
   /// Arguments that save the package's one file in an empty folder, and run none of its code.
   std::vector<std::string> (*save_arguments)(const PinnedPackage& package, const Path& folder);
+  /// The line of its error output that says what went wrong.
+  std::string_view (*cause)(std::string_view errors);
 };
 
 const PackageClient& pip_client();
+const PackageClient& npm_client();
 
 struct FoundProgram {
   Launcher launcher;

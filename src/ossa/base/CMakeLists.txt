@@ -1,5 +1,5 @@
 find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
-ossa_layer(base LIBRARIES TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB)
+ossa_layer(base LIBRARIES TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB ${CMAKE_DL_LIBS})
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS OSSA_VERSION="${PROJECT_VERSION}")

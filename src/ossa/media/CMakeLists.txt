@@ -1,4 +1,4 @@
 find_package(PNG REQUIRED)
 find_package(libjpeg-turbo REQUIRED)
 find_library(WEBP_LIBRARY NAMES webp libwebp REQUIRED)
-ossa_layer(media USES base LIBRARIES PNG::PNG libjpeg-turbo::turbojpeg ${WEBP_LIBRARY})
+ossa_layer(media USES model LIBRARIES PNG::PNG libjpeg-turbo::turbojpeg ${WEBP_LIBRARY})

@@ -5,22 +5,15 @@
 #include "ossa/base/staged_file.h"
 #include "ossa/base/temporary.h"
 #include "ossa/base/text.h"
+#include "ossa/media/ffmpeg.h"
 
 namespace ossa {
 namespace {
 
-using Words = std::vector<std::string>;
+using namespace ffmpeg;
 
 /// A GIF counts in hundredths of a second, and browsers slow down any frame shorter than two.
 constexpr float fastest_gif_fps = 50;
-
-Words operator+(Words a, const Words& b) {
-  a.insert(a.end(), b.begin(), b.end());
-  return a;
-}
-
-/// So that ffmpeg takes no name for an option, an address or another protocol.
-std::string as_file(const Path& path) { return "file:" + to_string(path); }
 
 /// `next_input` may be empty.
 void run_ffmpeg(const Words& words, const std::function<std::string_view()>& next_input = {}) {

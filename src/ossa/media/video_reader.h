@@ -14,7 +14,7 @@ namespace ossa {
 
 struct VideoInfo {
   PixelSize size;        ///< As a player shows it: upright, with square pixels.
-  float duration_s = 0;  ///< From the first picture to the end of the last.
+  float duration_s = 0;  ///< From the first picture to the end of the last; 0 if not stated.
   float fps = 0;         ///< The average, as the rate may vary.
   bool has_sound = false;
   bool is_hdr = false;
@@ -50,8 +50,6 @@ class VideoReader {
   /// Puts the next frame in `frame`, reusing its memory. False after the last. Throws where a
   /// corrupt video breaks off.
   bool read(Bitmap& frame);
-  /// What the decoder has complained of and got past; empty for a sound file.
-  std::string complaint() const;
 
  private:
   struct State;

@@ -1,3 +1,3 @@
 find_package(Eigen3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-ossa_layer(mocap USES body LIBRARIES Eigen3::Eigen nlohmann_json::nlohmann_json)
+ossa_layer(mocap USES assets body media LIBRARIES Eigen3::Eigen nlohmann_json::nlohmann_json)

@@ -6,6 +6,8 @@
 #include "ossa/base/terminal.h"
 #include "ossa/base/text.h"
 #include "ossa/body/anny/asset.h"
+#include "ossa/mocap/vision/models.h"
+#include "ossa/mocap/vision/network.h"
 
 namespace ossa {
 namespace {
@@ -34,10 +36,22 @@ ToolStatus usd_helper_status() {
   return status;
 }
 
+/// Present if `describe` does not throw.
+ToolStatus tried_status(std::string name, std::string needed_for, std::string (*describe)()) {
+  ToolStatus status{std::move(name), std::move(needed_for)};
+  try {
+    status.detail = describe();
+    status.present = true;
+  } catch (const Error& error) {
+    status.detail = error.what();
+  }
+  return status;
+}
+
 }  // namespace
 
 std::span<const Asset* const> all_assets() {
-  static const Asset* const assets[] = {&anny::asset()};
+  static const Asset* const assets[] = {&anny::asset(), &mocap::pose_asset()};
   return assets;
 }
 
@@ -78,8 +92,12 @@ LoadedAsset require_asset(const Asset& asset) {
 
 std::vector<ToolStatus> find_tools() {
   const Launcher ffmpeg{"ffmpeg"};
-  return {program_status("ffmpeg", "video", {&ffmpeg, 1}, "-version"), usd_helper_status(),
-          program_status("pip", "fetching assets", pip_client().launchers, "--version")};
+  return {program_status("ffmpeg", "video", {&ffmpeg, 1}, "-version"),
+          usd_helper_status(),
+          program_status("pip", "fetching anny", pip_client().launchers, "--version"),
+          program_status("npm", "fetching pose", npm_client().launchers, "--version"),
+          tried_status("openvino", "motion capture", mocap::runtime_version),
+          tried_status("models", "motion capture", mocap::test_models)};
 }
 
 }  // namespace ossa

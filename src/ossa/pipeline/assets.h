@@ -27,7 +27,7 @@ struct ToolStatus {
   std::string detail;  ///< Its version or place; or, if it is absent, how to get it.
 };
 
-/// Looks for ffmpeg, the USD helper and pip.
+/// Looks for ffmpeg, the USD helper, pip, npm and OpenVINO, and runs the pose models' test vectors.
 std::vector<ToolStatus> find_tools();
 
 }  // namespace ossa

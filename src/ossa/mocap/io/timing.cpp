@@ -21,20 +21,21 @@ Sighting sighting_at(std::span<const Sighting> frames, double at) {
   const std::size_t nearest = std::min<std::size_t>(std::lround(at), frames.size() - 1);
   const double away = at - static_cast<double>(nearest);
   const std::size_t other = away < 0 ? nearest - 1 : nearest + 1;
-  Sighting seen = frames[nearest];
-  if (std::abs(away) < on_frame || other >= frames.size() || frames[other].confidence == 0) {
-    return seen;
-  }
-  blend(seen.marks, frames[other].marks, std::abs(away));
-  for (std::size_t side = 0; side < seen.hands.size(); ++side) {
-    std::optional<HandSighting>& hand = seen.hands[side];
-    const std::optional<HandSighting>& far = frames[other].hands[side];
-    if (hand && far) blend(hand->marks, far->marks, std::abs(away));
-  }
-  return seen;
+  if (std::abs(away) < on_frame || other >= frames.size()) return frames[nearest];
+  return sighting_between(frames[nearest], frames[other], std::abs(away));
 }
 
 }  // namespace
+
+Sighting sighting_between(Sighting near, const Sighting& far, float share) {
+  if (far.confidence == 0) return near;
+  blend(near.marks, far.marks, share);
+  for (std::size_t side = 0; side < near.hands.size(); ++side) {
+    if (near.hands[side] && far.hands[side])
+      blend(near.hands[side]->marks, far.hands[side]->marks, share);
+  }
+  return near;
+}
 
 void require_frame_rate(float fps) {
   constexpr float fastest = 2000;

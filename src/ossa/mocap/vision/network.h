@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ossa::mocap {
+
+/// Loads OpenVINO, from `OSSA_OPENVINO` if that is set, and gives its name and version. The Error
+/// for a missing runtime says how to get it.
+std::string runtime_version();
+
+/// A TFLite model, made ready for this CPU.
+struct CompiledModel;
+std::shared_ptr<const CompiledModel> compile_model(std::string_view tflite);
+
+/// The working memory for running a model of one input. It runs in float32 on the calling thread
+/// alone, so the same input always gives the same output.
+class Network {
+ public:
+  explicit Network(const CompiledModel& model);
+
+  std::span<float> input() { return input_; }
+  void run();
+  std::span<const float> output(int index) const { return outputs_[index]; }
+
+ private:
+  std::unique_ptr<void, void (*)(void*)> request_;
+  std::span<float> input_;
+  std::vector<std::span<float>> outputs_;
+};
+
+}  // namespace ossa::mocap
