@@ -7,6 +7,7 @@
 #include "ossa/base/split.h"
 #include "ossa/base/text.h"
 #include "ossa/formats/io.h"
+#include "ossa/pipeline/mending.h"
 
 namespace ossa::cli {
 namespace {
@@ -31,10 +32,8 @@ Command::Take each_item(const Command::Take& take) {
 }
 
 MendOptions parse_twist(std::string_view text) {
-  if (text == "joints") return {};
-  if (text == "ramp") return {.twist = TwistMethod::ramp};
-  if (text == "off") return {.twist = TwistMethod::off, .half_angles = false};
-  fail("\"{}\" is not a way to twist; give joints, ramp or off", text);
+  const TwistMethod method = parse_twist_method(text);
+  return {.twist = method, .half_angles = method != TwistMethod::off};
 }
 
 void list_parameters(const anny::Model& model, Outcome& outcome) {

@@ -64,14 +64,15 @@ void add_clip_flags(Command& command, RetargetOptions& options) {
     });
   };
   const auto chosen = std::make_shared<std::string>();
-  const auto root_space = [&](const std::string& name, RootSpace space, const char* help) {
-    command.flag(name, help, [&options, chosen, name, space](const std::string&) {
+  const auto root_space = [&](const std::string& name, RootSpace space, std::string help) {
+    if (space == options.root_space) help += " (default)";
+    command.flag(name, std::move(help), [&options, chosen, name, space](const std::string&) {
       if (!chosen->empty()) fail("cannot go with {}; choose one", *chosen);
       *chosen = name;
       options.root_space = space;
     });
   };
-  root_space("--travel", RootSpace::travel, "Keep the travel on the hips (default)");
+  root_space("--travel", RootSpace::travel, "Keep the travel on the hips");
   root_space("--in-place", RootSpace::in_place, "Remove the travel and record its speed");
   root_space("--root-motion", RootSpace::root_motion, "Put the travel on a root joint");
   flag("--no-contacts", "contacts", "false", "Copy the limbs' directions, and plant nothing");

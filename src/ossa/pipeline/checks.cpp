@@ -49,8 +49,14 @@ class Checker {
       : options(std::move(wanted)), settings_(settings) {
     require_report_paths(settings);
     report.strict = settings.strict;
-    if (!settings.limits.empty())
+    if (!settings.limits.empty()) {
+      // A job may have loosened this one, and only a file that sets it says otherwise.
+      const CheckLimit symmetry = options.limits.symmetry;
       options.limits = parse_file(settings.limits, report, parse_limits);
+      if (options.limits.symmetry.fail == CheckLimits().symmetry.fail) {
+        options.limits.symmetry.fail = symmetry.fail;
+      }
+    }
     if (!settings.baseline.empty())
       baseline_ = parse_file(settings.baseline, report, parse_baseline);
   }

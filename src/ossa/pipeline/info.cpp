@@ -159,16 +159,20 @@ void add_clips(const Scene& scene, Report& report) {
   for (const Clip& clip : scene.clips) {
     const float duration_s = time_range(clip).duration_s();
     const float fps = frame_rate(clip);
+    const float speed = length(clip.ground_velocity);
     const std::size_t channels =
         clip.channels.size() + clip.morph_channels.size() + clip.carried_channels.size();
     clips.push_back({{"name", clip.name},
                      {"duration_s", rounded(duration_s)},
                      {"fps", rounded(fps)},
                      {"channels", channels},
-                     {"loop", clip.loop}});
-    rows.push_back(fmt::format("{}: {:.2f} s at {:.4g} fps, {} channels{}",
+                     {"loop", clip.loop},
+                     {"root_space", root_space_name(clip.root_space)},
+                     {"ground_speed_m_s", rounded(speed)}});
+    rows.push_back(fmt::format("{}: {:.2f} s at {:.4g} fps, {} channels{}{}",
                                clip.name.empty() ? "(unnamed)" : clip.name, duration_s, fps,
-                               channels, clip.loop ? ", loops" : ""));
+                               channels, clip.loop ? ", loops" : "",
+                               speed > 0.005f ? fmt::format(", in place at {:.2f} m/s", speed) : ""));
   }
   report.json["clips"] = std::move(clips);
   report.section("clips", rows);

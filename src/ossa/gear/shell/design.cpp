@@ -7,7 +7,7 @@
 #include "ossa/base/error.h"
 #include "ossa/base/parse.h"
 #include "ossa/base/settings.h"
-#include "ossa/base/text.h"
+#include "ossa/base/split.h"
 
 namespace ossa {
 namespace {
@@ -42,7 +42,7 @@ bool is_usable(Role role) {
 
 /// "trunk", a role, or a role without its side for both sides.
 std::vector<std::optional<Role>> bones_named(std::string_view name) {
-  std::string plain = lower_case(trim(name));
+  std::string plain = lower_case(name);
   std::erase(plain, '_');
   if (plain == "trunk") return {std::nullopt};
   std::vector<std::optional<Role>> bones;
@@ -59,18 +59,10 @@ std::vector<std::optional<Role>> bones_named(std::string_view name) {
       name);
 }
 
-std::vector<std::string_view> items_of(std::string_view list) {
-  std::vector<std::string_view> items;
-  for (std::size_t start = 0; start < list.size(); start += items.back().size() + 1) {
-    items.push_back(list.substr(start, list.find(',', start) - start));
-  }
-  return items;
-}
-
 void set_hems(ShellDesign& design, const Setting& setting) {
   for (const std::optional<Role>& bone : bones_named(setting.key)) {
-    for (const std::string_view at : items_of(setting.value)) {
-      design.hems.push_back({bone, parse_number(trim(at), -0.5f, 1.5f)});
+    for (const std::string_view at : split_list(setting.value)) {
+      design.hems.push_back({bone, parse_number(at, -0.5f, 1.5f)});
     }
   }
 }
@@ -80,7 +72,7 @@ void set_key(ShellDesign& design, const Setting& setting) {
   if (key == "name") {
     design.name = setting.value;
   } else if (key == "joints") {
-    for (const std::string_view name : items_of(setting.value)) {
+    for (const std::string_view name : split_list(setting.value)) {
       std::ranges::copy(bones_named(name), std::back_inserter(design.joints));
     }
   } else if (key == "gap_mm") {
