@@ -20,7 +20,8 @@ std::map<std::string, Lines> next_words() {
   for (const Command& command : all_commands()) {
     const std::size_t space = command.name.find(' ');
     add("", command.name.substr(0, space));
-    if (space != std::string::npos) add(command.name.substr(0, space), command.name.substr(space + 1));
+    if (space != std::string::npos)
+      add(command.name.substr(0, space), command.name.substr(space + 1));
     if (!command.run) continue;
     for (const Option& option : command.options) {
       for (const std::string_view name : split_list(option.names)) {
@@ -48,10 +49,9 @@ std::string bourne_case(const std::string& start, const std::string& words) {
 Lines bash_script() {
   Lines lines{"_ossa() {", "  local next", R"(  case "${COMP_WORDS[*]:1:COMP_CWORD-1} " in)"};
   add_cases(lines, bourne_case);
-  lines.insert(lines.end(),
-               {"  esac", R"(  [[ $next == --*--json* && $2 != -* ]] && return)",
-                R"(  COMPREPLY=($(compgen -W "$next" -- "$2")))", "}",
-                "complete -o default -F _ossa ossa"});
+  lines.insert(lines.end(), {"  esac", R"(  [[ $next == --*--json* && $2 != -* ]] && return)",
+                             R"(  COMPREPLY=($(compgen -W "$next" -- "$2")))", "}",
+                             "complete -o default -F _ossa ossa"});
   return lines;
 }
 
@@ -84,7 +84,9 @@ Command completions_command() {
     if (*shell != "bash" && *shell != "zsh" && *shell != "fish") {
       fail("there are no completions for \"{}\"; give bash, zsh or fish", *shell);
     }
-    outcome.lines = *shell == "bash" ? bash_script() : *shell == "zsh" ? zsh_script() : fish_script();
+    outcome.lines = *shell == "bash"  ? bash_script()
+                    : *shell == "zsh" ? zsh_script()
+                                      : fish_script();
     outcome.json = nlohmann::json{{"script", join(outcome.lines, "\n") + '\n'}}.dump();
   };
   return command;

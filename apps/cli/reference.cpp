@@ -67,7 +67,8 @@ Command reference_command() {
   command.run = [](Outcome& outcome) {
     outcome.lines = {
         "# Commands", "",
-        "This page is what `ossa reference` prints. Every command also takes `--help`, `--json` and",
+        "This page is what `ossa reference` prints. Every command also takes `--help`, `--json` "
+        "and",
         "`--threads N`; [the architecture](architecture.md#commands) gives the exit codes."};
     Json json;
     for (const Command& each : all_commands()) {

@@ -4,11 +4,31 @@
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <thread>
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 
 namespace ossa {
+namespace {
+
+#ifdef __SANITIZE_THREAD__
+/// ThreadSanitizer cannot see how the packaged TBB orders its tasks, and would report every one.
+void spread(std::size_t count, const std::function<void(std::size_t)>& work) {
+  const auto every_other = [&](std::size_t first) {
+    for (std::size_t i = first; i < count; i += 2) work(i);
+  };
+  const std::jthread odd(every_other, 1);
+  every_other(0);
+}
+#else
+template <class Work>
+void spread(std::size_t count, const Work& work) {
+  tbb::parallel_for(std::size_t{0}, count, work);
+}
+#endif
+
+}  // namespace
 
 void set_thread_count(int count) {
   static std::unique_ptr<tbb::global_control> limit;
@@ -24,7 +44,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
   std::mutex lock;
   std::exception_ptr failure;
   std::size_t failed_at = count;
-  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+  spread(count, [&](std::size_t i) {
     try {
       work(i);
     } catch (...) {

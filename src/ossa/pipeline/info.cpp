@@ -169,10 +169,10 @@ void add_clips(const Scene& scene, Report& report) {
                      {"loop", clip.loop},
                      {"root_space", root_space_name(clip.root_space)},
                      {"ground_speed_m_s", rounded(speed)}});
-    rows.push_back(fmt::format("{}: {:.2f} s at {:.4g} fps, {} channels{}{}",
-                               clip.name.empty() ? "(unnamed)" : clip.name, duration_s, fps,
-                               channels, clip.loop ? ", loops" : "",
-                               speed > 0.005f ? fmt::format(", in place at {:.2f} m/s", speed) : ""));
+    rows.push_back(fmt::format(
+        "{}: {:.2f} s at {:.4g} fps, {} channels{}{}", clip.name.empty() ? "(unnamed)" : clip.name,
+        duration_s, fps, channels, clip.loop ? ", loops" : "",
+        speed > 0.005f ? fmt::format(", in place at {:.2f} m/s", speed) : ""));
   }
   report.json["clips"] = std::move(clips);
   report.section("clips", rows);
