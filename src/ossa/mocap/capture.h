@@ -26,6 +26,8 @@ struct CapturedFrame {
   float confidence = 0;
   std::array<bool, 2> planted{};       ///< By `Side`.
   std::array<Vec3, mark_count> marks;  ///< The solved body's landmarks, in the scene's space.
+  /// By camera: how far it has turned, in its own axes, from where `Capture::cameras` has it.
+  std::vector<Quat> pans;
 };
 
 /// A solved take.
@@ -36,7 +38,8 @@ struct Capture {
   float fps = 30;
   float start_s = 0;  ///< From the first view's first frame to the clip's, past any T-pose.
   float height_m = 0;
-  /// Whether gravity and the floor were found; if not, the axes are those of the first camera.
+  /// Whether gravity and the floor were found; if not, no foot was seen, and the body is just stood
+  /// upright.
   bool in_world = true;
   std::vector<CapturedFrame> frames;
   std::vector<Doubt> doubts;
@@ -45,6 +48,7 @@ struct Capture {
 };
 
 /// Fits one skeleton to every frame of all views at once. The views share one frame rate.
+/// docs/mocap-solver.md gives the method.
 Capture solve(std::span<const View> views, const SolveOptions& options, Warnings& warnings);
 
 }  // namespace ossa::mocap
