@@ -66,8 +66,20 @@ PixelSize encode_mp4(const VideoFrames& frames, const Path& file) {
       "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,"
       "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
   // The encoder's bytes depend on its number of threads, which is therefore fixed.
-  const PixelSize size = encode(frames, {"-vf", filters, "-crf", "18", "-threads", "2", "-bitexact",
-                                         "-movflags", "+faststart", "-f", "mp4", as_file(file)});
+  const Words output{"-vf",       filters,     "-crf",       "18", "-threads", "2",
+                     "-bitexact", "-movflags", "+faststart", "-f", "mp4",      as_file(file)};
+  const TemporaryFolder folder;
+  Words inputs, tracks{"-map", "0"};
+  int count = 0;
+  const auto add_track = [&](const std::string& bytes, const char* name, const Words& codec) {
+    if (bytes.empty()) return;
+    write_file(folder / name, bytes);
+    inputs = inputs + Words{"-i", as_file(folder / name)};
+    tracks = tracks + Words{"-map", std::to_string(++count)} + codec;
+  };
+  add_track(frames.wav, "sound.wav", {"-c:a", "aac"});
+  add_track(frames.webvtt, "words.vtt", {"-c:s", "mov_text"});
+  const PixelSize size = encode(frames, inputs + tracks + output);
   return {size.width + size.width % 2, size.height + size.height % 2};
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <string>
 
 #include "ossa/base/file.h"
 #include "ossa/media/bitmap.h"
@@ -17,6 +18,9 @@ struct VideoFrames {
   std::size_t count = 0;
   float fps = 30;
   std::function<Bitmap(std::size_t frame)> draw;  ///< All of one size. Alpha is ignored.
+  // Further tracks of an MP4, as the bytes of their files; empty for none.
+  std::string wav;
+  std::string webvtt;
 };
 
 /// Encodes with the `ffmpeg` on PATH, beside the final name, and then renames. An MP4 is H.264
