@@ -26,7 +26,9 @@ struct Decision {
 class Performer {
  public:
   /// Stands idle at the origin. Without `ground`, the floor is level at the height of each cue.
-  explicit Performer(std::shared_ptr<const Repertoire> repertoire, GroundHeight ground = {});
+  /// Performers with different seeds do not breathe in step.
+  explicit Performer(std::shared_ptr<const Repertoire> repertoire, GroundHeight ground = {},
+                     unsigned seed = 0);
   Performer(const Performer& other);
   Performer(Performer&& other) noexcept;
   Performer& operator=(const Performer& other);
