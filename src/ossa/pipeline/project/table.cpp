@@ -108,6 +108,42 @@ Table Table::table(std::string_view key) {
   return inner;
 }
 
+std::vector<Table> Table::tables(std::string_view key) {
+  asked_.emplace_back(key);
+  const toml::node* node = parsed_->find(key);
+  if (node == nullptr || (node->is_array() && node->as_array()->empty())) return {};
+  if (!node->is_array_of_tables()) refuse(key, fmt::format("expected tables, written [[{}]]", key));
+  std::vector<Table> all;
+  for (const toml::node& item : *node->as_array()) {
+    Table inner;
+    inner.key_ = key;
+    inner.path_ = path_.empty() ? inner.key_ : path_ + "." + inner.key_;
+    inner.parsed_ = std::make_shared<Parsed>(Parsed{parsed_->file, item.as_table()});
+    all.push_back(std::move(inner));
+  }
+  return all;
+}
+
+std::vector<float> Table::numbers(std::string_view key, float lowest, float highest) {
+  const toml::node* node = parsed_->find(key);
+  if (node != nullptr && !node->is_array()) return {*number(key, lowest, highest)};
+  asked_.emplace_back(key);
+  if (node == nullptr) return {};
+  std::vector<float> values;
+  for (const toml::node& item : *node->as_array()) {
+    if (!item.is_number()) refuse(key, "expected a list of numbers, such as [1, 2.5]");
+    checked(key, fmt::format("{}", item.value_or(0.0)),
+            [&](const std::string& it) { values.push_back(parse_number(it, lowest, highest)); });
+  }
+  return values;
+}
+
+bool Table::is_text(std::string_view key) const {
+  const toml::node* node = parsed_->find(key);
+  if (node != nullptr && node->is_array()) node = node->as_array()->get(0);
+  return node != nullptr && node->is_string();
+}
+
 std::vector<std::string> Table::other_keys() const {
   std::vector<std::string> keys;
   if (parsed_->own == nullptr) return keys;

@@ -35,6 +35,12 @@ class Table {
   std::optional<float> number(std::string_view key, float lowest, float highest);
   int integer(std::string_view key, int lowest, int highest, int otherwise);
   Table table(std::string_view key);
+  /// A list of tables, written [[key]].
+  std::vector<Table> tables(std::string_view key);
+  /// A list of finite numbers; a lone one is a list of one.
+  std::vector<float> numbers(std::string_view key, float lowest, float highest);
+  /// Whether the value is text, or a list that starts with text.
+  bool is_text(std::string_view key) const;
 
   // What has not been asked for yet, in the order of the file.
   std::vector<Table> other_tables();
