@@ -126,7 +126,8 @@ def inner_loops(setting: Setting, pattern: str) -> tuple[dict[str, list[Run]], d
     items = {}
     for entry in report["benchmarks"]:
         if entry["run_type"] == "iteration":
-            runs.setdefault(entry["name"], []).append(Run(entry["cpu_time"] * 1e-9, ""))
+            clock = "real_time" if entry["name"].endswith("/real_time") else "cpu_time"
+            runs.setdefault(entry["name"], []).append(Run(entry[clock] * 1e-9, ""))
             items[entry["name"]] = round(entry["items"])
     return runs, items
 

@@ -35,7 +35,8 @@ std::span<T> append(std::vector<T>& all, const std::vector<T>& more, const std::
 /// behind.
 Offsets append_scene(Scene& to, const Scene& from, const std::string& name, const Transform& rest) {
   std::string top_name = unused_node_name(to, name);
-  while (find_node(from, top_name) != none) top_name = unused_node_name(to, top_name.append("_stage"));
+  while (find_node(from, top_name) != none)
+    top_name = unused_node_name(to, top_name.append("_stage"));
   const Offsets offsets{add_node(to, {.name = top_name, .rest = rest}),
                         static_cast<MorphIndex>(to.morphs.size())};
   for (Node& node : append(to.nodes, from.nodes, top_name)) {
