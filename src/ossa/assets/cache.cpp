@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "ossa/base/error.h"
+#include "ossa/base/home.h"
 #include "ossa/base/sha256.h"
 
 namespace ossa {
@@ -21,7 +22,7 @@ Path user_cache_folder() {
   return path_variable("LOCALAPPDATA");
 #else
   if (Path chosen = path_variable("XDG_CACHE_HOME"); chosen.is_absolute()) return chosen;
-  const Path home = path_variable("HOME");
+  const Path home = home_folder();
 #ifdef __APPLE__
   return home.empty() ? home : home / "Library" / "Caches";
 #else
