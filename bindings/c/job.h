@@ -29,4 +29,9 @@ class Job : public cli::Command {
   char** out_report_;
 };
 
+/// What messages call a scene.
+inline std::string label_of(const Scene& scene) {
+  return scene.origin.files.empty() ? "the character" : to_string(scene.origin.files.front());
+}
+
 }  // namespace ossa::capi

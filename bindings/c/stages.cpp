@@ -43,10 +43,6 @@ class Stage : public Job {
   std::shared_ptr<SceneObject> source_;
 };
 
-std::string label_of(const Scene& scene) {
-  return scene.origin.files.empty() ? "the character" : to_string(scene.origin.files.front());
-}
-
 /// So that saving the scene later overwrites none of them with a side file.
 void note_inputs(Scene& scene, std::span<const Path> inputs) {
   if (scene.origin.files.empty()) return;  // The first file names the scene in messages.

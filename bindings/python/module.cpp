@@ -152,4 +152,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
       .def("set_sockets", set_sockets);
   bind_reading(scene);
   bind_playing(module, scene);
+  bind_performing(module);
 }

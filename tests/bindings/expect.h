@@ -33,7 +33,10 @@ double skin_frame(Frame* frame);
 ossa_scene* load(const char* name);
 /** The mannequin with "walk" as its only clip. */
 ossa_scene* new_walker(void);
+ossa_repertoire* new_repertoire(void);
 
+void test_allocation(void);
+void test_performing(void);
 void test_reading(void);
 void test_refusals(void);
 void test_threads(void);

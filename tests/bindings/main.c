@@ -57,6 +57,8 @@ int main(void) {
 #endif
   test_reading();
   test_refusals();
+  test_performing();
+  test_allocation();
   test_threads();
   EXPECT(ossa_handle_count() == 0);
   return 0;

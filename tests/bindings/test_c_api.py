@@ -5,7 +5,9 @@ import os
 import re
 import subprocess
 import sys
+import wave
 
+import numpy as np
 import pytest
 from conftest import ROOT
 
@@ -13,7 +15,7 @@ BUILD = ROOT / "build"
 HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "bindings/c/include/ossa.h").read_text(), flags=re.S)
 #: Each function's name, with the type and name of each parameter.
 FUNCTIONS = {
-    name: [p.replace("[5]", "").split() for p in parameters.split(",") if p != "void"]
+    name: [p.split() for p in parameters.split(",") if p != "void"]
     for name, parameters in re.findall(r"\nOSSA_API [\w *]+ (ossa_\w+)\((.*?)\);", HEADER, re.S)
 }
 OK, INPUT, ARGUMENT, HANDLE, INDEX = 0, 2, 3, 4, 5
@@ -53,6 +55,19 @@ def SkelRoot "Face" (apiSchemas = ["SkelBindingAPI"]) {
   }
 }
 """
+
+
+def write_vowel(path):
+    """Half a second of "aa": a 120 Hz buzz with resonances at 730 and 1,090 Hz."""
+    phase, pitches = np.arange(8000) * 2 * np.pi / 16000, np.arange(120, 4000, 120)
+    gains = np.prod(
+        [1 / np.hypot(1 - (pitches / f) ** 2, pitches * 90 / f**2) for f in (730, 1090, 2440)], 0
+    )
+    sound = np.sin(np.outer(phase, pitches)) @ (gains / pitches)
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, 16000, 0, "NONE", ""))
+        file.writeframes((20000 * sound / np.abs(sound).max()).astype("<i2").tobytes())
+    return path
 
 
 class Track(c.Structure):
@@ -98,12 +113,19 @@ def test_a_weight_track_is_read_from_usd_with_no_engine(lib, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def handles(lib):
+def handles(lib, tmp_path_factory):
     """One live handle of each kind."""
-    made = {"scene": load(lib, "builtin:walk")}
-    for kind, arguments in (("sampler", (made["scene"], 0)), ("skinner", (made["scene"],))):
-        made[kind] = c.c_void_p()
-        assert getattr(lib, f"ossa_{kind}_create")(*arguments, c.byref(made[kind])) == OK
+    wav = write_vowel(tmp_path_factory.mktemp("voice") / "aa.wav")
+    made = {
+        kind: c.c_void_p() for kind in ("sampler", "skinner", "repertoire", "performer", "voice")
+    }
+    out = {kind: c.byref(handle) for kind, handle in made.items()}
+    made["scene"] = scene = load(lib, "builtin:walk")
+    assert lib.ossa_sampler_create(scene, 0, out["sampler"]) == OK
+    assert lib.ossa_skinner_create(scene, out["skinner"]) == OK
+    assert lib.ossa_repertoire_create(scene, None, out["repertoire"], None) == OK
+    assert lib.ossa_performer_create(made["repertoire"], None, None, 0, out["performer"]) == OK
+    assert lib.ossa_voice_load(os.fsencode(wav), out["voice"]) == OK
     yield made
     for kind, handle in made.items():
         assert getattr(lib, f"ossa_{kind}_free")(handle) == OK
@@ -132,9 +154,7 @@ def call(lib, handles, function, **changed):
 
 
 def parameters():
-    for function, each in FUNCTIONS.items():
-        if hasattr(c.CDLL(BUILD / "lib" / "libossa.so"), function):
-            yield from ((function, words) for words in each)
+    return [(function, words) for function, each in FUNCTIONS.items() for words in each]
 
 
 def test_null_is_refused_wherever_it_has_no_meaning(lib, handles):
@@ -165,7 +185,7 @@ def test_every_function_refuses_a_freed_handle(lib, handles):
 def test_every_index_is_checked(lib, handles, index):
     tried = 0
     for function, words in parameters():
-        if words[0] in ("int32_t", "ossa_intent") and words[-1] != "count":
+        if words[0] == "int32_t" and words[-1] != "count":
             assert call(lib, handles, function, **{words[-1]: index}) == INDEX, (function, words)
             assert str(index).encode() in lib.ossa_last_error()
             tried += 1
@@ -175,7 +195,7 @@ def test_every_index_is_checked(lib, handles, index):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads ELF symbols")
 def test_the_library_exports_the_header_and_nothing_else():
     listing = run("gcc-nm", "-D", "--defined-only", BUILD / "lib" / "libossa.so")
-    assert {line.split()[-1] for line in listing.splitlines()} <= set(FUNCTIONS)
+    assert {line.split()[-1] for line in listing.splitlines()} == set(FUNCTIONS)
 
 
 def run(*command):

@@ -3,6 +3,7 @@
 import ast
 import gc
 import pickle
+import re
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -34,6 +35,14 @@ def test_a_command_gives_the_programs_report_and_bytes(ossa):
     report = api.run(*line, in_place=True, mirror=False, fps=15, target="godot", output="a.glb")
     assert list(report.items()) == list(expected.items())
     assert report.written[0].read_bytes() == expected_bytes
+
+
+def test_every_command_is_a_function(ossa):
+    listing = ossa("--help").stdout.partition("Commands:")[2]
+    commands = set(re.findall(r"(?m)^  ([a-z]+) ", listing))
+    assert len(commands) > 10
+    assert commands - set(api.__all__) <= {"completions", "reference", "view"}
+    assert api.assets.list() == ossa.json("assets", "list")
 
 
 def test_stages_in_memory_give_the_programs_bytes(ossa):
@@ -202,7 +211,13 @@ def test_the_stub_names_all_that_the_module_has():
         return {name for name in vars(thing) if not name.startswith("_")}
 
     stub = names(ast.parse(Path(api.__file__).with_name("_core.pyi").read_text()).body)
-    assert set(stub) >= public(_core)
+    assert set(stub) == public(_core)
     for name in public(_core):
         if isinstance(stub[name], ast.ClassDef):
             assert set(names(stub[name].body)) == public(getattr(_core, name))
+
+
+def test_the_manuals_examples_run(capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    exec("".join(re.findall(r"(?s)```python\n(.*?)```", manual)), {})
+    assert capsys.readouterr().out.endswith("walk gesture\n")

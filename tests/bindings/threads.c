@@ -11,6 +11,8 @@ typedef struct Work {
   ossa_scene* scene;
   ossa_sampler* sampler;
   ossa_skinner* skinner; /**< Shared, if not NULL. */
+  ossa_repertoire* repertoire;
+  ossa_performer* performer;
   double result;
 } Work;
 
@@ -65,6 +67,27 @@ static void* play_own(void* argument) {
   return NULL;
 }
 
+/* Each thread walks a performer of its own, and they all update and read one that they share. */
+static void* perform(void* argument) {
+  Work* work = argument;
+  ossa_scene* scene;
+  ossa_performer* own;
+  OK(ossa_repertoire_copy_scene(work->repertoire, &scene));
+  OK(ossa_performer_create(work->repertoire, NULL, NULL, 0, &own));
+  Frame frame = new_frame(scene);
+  for (int i = 0; i < frame_count; ++i) {
+    OK(ossa_performer_update(work->performer, &(ossa_cue){.speaking = 1}, 0.03f));
+    OK(ossa_performer_get_pose(work->performer, frame.local, NULL, frame.nodes, NULL, 0));
+    OK(ossa_performer_update(own, &(ossa_cue){.position = {0.05f * i}}, 0.03f));
+  }
+  OK(ossa_performer_get_pose(own, NULL, frame.world, frame.nodes, frame.weights, frame.morphs));
+  work->result = skin_frame(&frame);
+  free_frame(&frame);
+  OK(ossa_performer_free(own));
+  OK(ossa_scene_free(scene));
+  return NULL;
+}
+
 static void* keep_own_error(void* argument) {
   const Work* work = argument;
   char expected[32];
@@ -100,5 +123,10 @@ void test_threads(void) {
   expect_agreement(play_shared, work);
   expect_agreement(sample_until_freed, work);
   OK(ossa_skinner_free(work.skinner));
+  work.repertoire = new_repertoire();
+  OK(ossa_performer_create(work.repertoire, NULL, NULL, 0, &work.performer));
+  expect_agreement(perform, work);
+  OK(ossa_performer_free(work.performer));
+  OK(ossa_repertoire_free(work.repertoire));
   OK(ossa_scene_free(work.scene));
 }

@@ -364,6 +364,125 @@ OSSA_API ossa_status ossa_skinner_deform(ossa_skinner* skinner, const ossa_matri
                                          float* out_normals, size_t vertex_count);
 OSSA_API ossa_status ossa_skinner_free(ossa_skinner* skinner);
 
+/* ---- Performing: a body that is told where to be and what to do ---- */
+
+/** Four loops, then four one-shots. */
+typedef enum ossa_intent {
+  OSSA_INTENT_NONE,
+  OSSA_INTENT_IDLE,
+  OSSA_INTENT_TALK,
+  OSSA_INTENT_WALK,
+  OSSA_INTENT_RUN,
+  OSSA_INTENT_GESTURE,
+  OSSA_INTENT_POINT,
+  OSSA_INTENT_NOD,
+  OSSA_INTENT_REACT
+} ossa_intent;
+
+/** The intent of a beat's name, synonyms included: "waves goodbye" is a gesture. */
+OSSA_API ossa_status ossa_find_intent(const char* name, ossa_intent* out);
+
+/** One character with a clip for each intent, which any number of performers share. */
+typedef struct ossa_repertoire ossa_repertoire;
+
+typedef struct ossa_chosen_clip {
+  const char* name;
+  const char* source; /**< "map", "name", "library", "procedural", "idle" or "rest". */
+  float coverage;     /**< The share of the character's roles that it moves. */
+  float duration_s, speed_m_s;
+} ossa_chosen_clip;
+
+/** Flags: --profile FILE, --library FILE. `character` takes the place of the profile's own. */
+OSSA_API ossa_status ossa_repertoire_create(const ossa_scene* character, const char* const* flags,
+                                            ossa_repertoire** out_repertoire, char** out_report);
+/** A new handle to the scene that the poses are for. It is the character, with a mouth card
+ *  appended if it had no mouth to move. */
+OSSA_API ossa_status ossa_repertoire_copy_scene(const ossa_repertoire* repertoire,
+                                                ossa_scene** out_scene);
+/** `intent` is an ossa_intent. */
+OSSA_API ossa_status ossa_repertoire_get_clip(const ossa_repertoire* repertoire, int32_t intent,
+                                              ossa_chosen_clip* out);
+/** For "happy", a synonym such as "smile", or any expression or morph that the character has. */
+OSSA_API ossa_status ossa_repertoire_find_expression(const ossa_repertoire* repertoire,
+                                                     const char* name, int32_t* out);
+OSSA_API ossa_status ossa_repertoire_free(ossa_repertoire* repertoire);
+
+typedef struct ossa_performer ossa_performer;
+
+/** The height of the ground. It is called while a performer is made or updated, on that thread,
+ *  and its calls on the same performer are refused. A height that is not finite makes that call
+ * fail. */
+typedef float (*ossa_ground_height)(void* user, float x, float z);
+
+typedef struct ossa_placement {
+  float position[3];
+  float heading_rad; /**< About +Y: 0 faces +Z, and a quarter turn +X. */
+} ossa_placement;
+
+typedef struct ossa_expression_weight {
+  int32_t expression; /**< Ignored at a weight of 0. */
+  float weight;
+} ossa_expression_weight;
+
+/** All that a performer is told on one frame; all zero is to idle at the origin. Points are 3
+ *  floats in the world, or NULL. */
+typedef struct ossa_cue {
+  float position[3];        /**< The legs follow how this changes. */
+  const float* heading_rad; /**< With NULL the body turns the way it goes. */
+  /** Where the body will be, 0.1 s apart. A second of it lets the feet plan corners and stops. */
+  const ossa_placement* trajectory;
+  size_t trajectory_count;
+  int32_t beat; /**< An ossa_intent. A one-shot starts when this becomes one. */
+  int32_t take; /**< Change it to start the same one-shot again. */
+  int32_t speaking, listening;
+  const float* look_at;
+  const float* point_at;
+  const float* hands[2]; /**< Where the left and right wrist should be. */
+  float mouth[5];        /**< See ossa_voice_get_mouth. */
+  float blink;           /**< From 0, open, to 1. */
+  ossa_expression_weight expressions[2];
+} ossa_cue;
+
+/** What a performer made of its last cue. */
+typedef struct ossa_decision {
+  ossa_intent intent;  /**< What the body is to do: a gait whenever it travels. */
+  ossa_intent playing; /**< Whose clip shows most. */
+  ossa_intent overlay; /**< A one-shot on the upper body, over a gait. */
+  float speed_m_s, walk_weight, run_weight;
+  int32_t planted[2];       /**< The left and right foot. */
+  ossa_transform placement; /**< From the character's own space to the world. */
+} ossa_decision;
+
+/** With NULL for `ground`, the floor is level at the height of each cue. Otherwise `user` is kept
+ *  for it, and must outlive the performer. Performers with different seeds do not breathe in step.
+ */
+OSSA_API ossa_status ossa_performer_create(const ossa_repertoire* repertoire,
+                                           ossa_ground_height ground, void* user, uint32_t seed,
+                                           ossa_performer** out_performer);
+/** Moves on by `elapsed_s`, which may be 0. Allocates nothing. */
+OSSA_API ossa_status ossa_performer_update(ossa_performer* performer, const ossa_cue* cue,
+                                           float elapsed_s);
+/** For the repertoire's scene. Any of the three arrays may be NULL. `out_world` includes the
+ *  placement, and is ready for a skinner; `out_local` does not. */
+OSSA_API ossa_status ossa_performer_get_pose(const ossa_performer* performer,
+                                             ossa_transform* out_local, ossa_matrix* out_world,
+                                             size_t node_count, float* out_weights,
+                                             size_t morph_count);
+OSSA_API ossa_status ossa_performer_get_decision(const ossa_performer* performer,
+                                                 ossa_decision* out);
+OSSA_API ossa_status ossa_performer_free(ossa_performer* performer);
+
+/** The mouth of one speaker over the length of a recording. */
+typedef struct ossa_voice ossa_voice;
+
+OSSA_API ossa_status ossa_voice_load(const char* wav_path, ossa_voice** out_voice);
+/** Writes 5 weights, of aa, ih, ou, ee and oh; all 0 outside the recording. */
+OSSA_API ossa_status ossa_voice_get_mouth(const ossa_voice* voice, float time_s, float* out_mouth);
+OSSA_API ossa_status ossa_voice_free(ossa_voice* voice);
+
+/** Natural blinking, different for each seed. */
+OSSA_API ossa_status ossa_get_blink(uint64_t seed, double time_s, float* out);
+
 #ifdef __cplusplus
 }
 #endif

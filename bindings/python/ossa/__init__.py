@@ -5,8 +5,9 @@
 >>> ossa.make("scan.obj", "walk.bvh", height=1.8, output="hero.glb").require_ok()
 """
 
+from ossa import _windows  # noqa: F401  # isort: skip
 from ossa._core import Error, version
-from ossa.jobs import CheckError, Command, Report, program, run, set_thread_count
+from ossa.jobs import CheckError, Command, Group, Report, program, run, set_thread_count
 from ossa.parts import (
     Clip,
     Contact,
@@ -21,22 +22,23 @@ from ossa.parts import (
     Surface,
     Track,
 )
+from ossa.performing import ChosenClip, Decision, Performer, Repertoire, Voice, blink
 from ossa.pose import Pose, Skinned, SkinnedSurface
 from ossa.scene import Scene, decode, load
 
 __version__ = version()
 
-assets = Command("assets")
+assets = Group("assets")
 body = Command("body")
 build = Command("build")
 check = Command("check")
 convert = Command("convert")
-corpus = Command("corpus")
+corpus = Group("corpus")
 doctor = Command("doctor")
 dress = Command("dress")
 info = Command("info")
 init = Command("init")
-library = Command("library")
+library = Group("library")
 make = Command("make")
 mend = Command("mend")
 mocap = Command("mocap")
@@ -45,11 +47,14 @@ perform = Command("perform")
 render = Command("render")
 retarget = Command("retarget")
 rig = Command("rig")
+watch = Command("watch")
 
 __all__ = [
     "CheckError",
+    "ChosenClip",
     "Clip",
     "Contact",
+    "Decision",
     "Error",
     "Event",
     "Image",
@@ -58,7 +63,9 @@ __all__ = [
     "Morph",
     "MorphTarget",
     "Node",
+    "Performer",
     "Pose",
+    "Repertoire",
     "Report",
     "Scene",
     "Skin",
@@ -66,7 +73,9 @@ __all__ = [
     "SkinnedSurface",
     "Surface",
     "Track",
+    "Voice",
     "assets",
+    "blink",
     "body",
     "build",
     "check",
@@ -90,4 +99,5 @@ __all__ = [
     "rig",
     "run",
     "set_thread_count",
+    "watch",
 ]

@@ -104,10 +104,19 @@ class Command:
         self.__doc__ = f"Runs `ossa {name}`; `help=True` prints its arguments and flags."
 
     def __call__(self, *arguments: Word, **flags: Flag) -> Report:
-        return run(self.name, *arguments, **flags)
+        return run(*self.name.split(), *arguments, **flags)
 
     def __repr__(self) -> str:
         return f"<ossa {self.name}>"
+
+
+class Group(Command):
+    """A command with others under it: `corpus.plan(...)` is `corpus("plan", ...)`."""
+
+    def __getattr__(self, name: str) -> Command:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return Command(f"{self.name} {name.rstrip('_').replace('_', '-')}")
 
 
 def program() -> Path:

@@ -96,15 +96,21 @@ void read_profile(const Path& path, Assets& assets, Casting& casting) {
 
 std::shared_ptr<const Repertoire> load_casting(const Casting& casting, const ReadOptions& read,
                                                Assets& assets, Warnings& warnings) {
+  Scene scene = load_scene(casting.character, read, warnings);
+  assets.add_side_files(scene, "character");
+  return cast_scene(std::move(scene), casting, read, assets, warnings);
+}
+
+std::shared_ptr<const Repertoire> cast_scene(Scene scene, const Casting& casting,
+                                             const ReadOptions& read, Assets& assets,
+                                             Warnings& warnings) {
   std::optional<ClipLibrary> library;
   if (!casting.library.empty()) {
     const std::string name = to_string(casting.library);
-    Scene scene = load_scene(name, read, warnings);
-    assets.add_side_files(scene, "library");
-    library = with_context(name, [&] { return open_library(std::move(scene)); });
+    Scene clips = load_scene(name, read, warnings);
+    assets.add_side_files(clips, "library");
+    library = with_context(name, [&] { return open_library(std::move(clips)); });
   }
-  Scene scene = load_scene(casting.character, read, warnings);
-  assets.add_side_files(scene, "character");
   if (casting.scale != 1) scale_scene(scene, casting.scale);
   Humanoid body = require_humanoid(scene, casting.map);
   Warnings own;

@@ -23,4 +23,9 @@ std::shared_ptr<const perform::Repertoire> load_casting(const Casting& casting,
                                                         const ReadOptions& read, Assets& assets,
                                                         Warnings& warnings);
 
+/// The same for a character that is already read. `casting.character` only names it.
+std::shared_ptr<const perform::Repertoire> cast_scene(Scene scene, const Casting& casting,
+                                                      const ReadOptions& read, Assets& assets,
+                                                      Warnings& warnings);
+
 }  // namespace ossa::staging
