@@ -63,7 +63,7 @@ def ensure(*groups: str) -> None:
 
 def ensure_dev_tools() -> None:
     """Everything that the tests and linters need, from conda-forge, PyPI and npm."""
-    ensure("core", "helpers", "dev", "python")
+    ensure("core", "helpers", "dev", "nanobind", "python")
     record = PREFIX / "ossa-pypi.txt"
     if (wanted := read_specs(PACKAGES / "pypi.txt")) - read_specs(record):
         run("python", "-m", "pip", "install", "-q", "--root-user-action=ignore", *sorted(wanted))

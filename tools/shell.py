@@ -71,3 +71,11 @@ def capture(*arguments: str | Path) -> tuple[bool, str]:
         check=False,
     )
     return done.returncode == 0, done.stdout
+
+
+def output(*arguments: str | Path) -> str:
+    """All that a program printed. If it fails, that is in the error."""
+    succeeded, text = capture(*arguments)
+    if not succeeded:
+        raise TaskError(f"{Path(arguments[0]).name} failed: {text.strip()}")
+    return text

@@ -6,26 +6,13 @@ import argparse
 import sys
 
 from tools import environment
+from tools.cmake import compile_targets
 from tools.fuzz import FORMATS, fuzz
 from tools.lint import lint
+from tools.package.tarball import write_tarball
 from tools.shell import BUILD, JOBS, ROOT, TaskError, run
 
 OSSA = BUILD / "bin" / "ossa"
-
-
-def configure(preset: str) -> None:
-    """Configures build/ unless it is already set up for this preset, as it is now defined."""
-    record = BUILD / "preset.txt"
-    wanted = f"{preset}\n{(ROOT / 'CMakePresets.json').read_text()}"
-    if not record.exists() or record.read_text() != wanted:
-        run("cmake", "--preset", preset, "--log-level=WARNING", "-Wno-unused-cli")
-        record.write_text(wanted)
-
-
-def compile_targets(preset: str, *targets: str) -> None:
-    configure(preset)
-    chosen = ["--target", *targets] if targets else []
-    run("cmake", "--build", BUILD, "--parallel", str(JOBS), *chosen)
 
 
 def build(arguments: argparse.Namespace) -> None:
@@ -86,6 +73,10 @@ def bench(arguments: argparse.Namespace) -> None:
     run("python", "-m", "bench", *arguments.names, env=variables)
 
 
+def package(_: argparse.Namespace) -> None:
+    print(write_tarball(ROOT / "dist").relative_to(ROOT))
+
+
 def run_tool(arguments: argparse.Namespace) -> None:
     environment.ensure_dev_tools()
     run(*arguments.command)
@@ -101,6 +92,7 @@ def main() -> int:
         ("lint", check_style, "run the formatters, linters and type checkers"),
         ("bench", bench, "run the benchmarks"),
         ("fuzz", fuzz_parsers, "fuzz the file parsers under sanitizers"),
+        ("package", package, "write a relocatable tarball in dist/"),
         ("run", run_tool, "run a program from the development environment"),
     ):
         verbs.add_parser(name, help=summary, description=summary).set_defaults(task=task)

@@ -5,6 +5,7 @@ string(REGEX MATCH "[0-9]+" abi "${abi}")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ossa_c SHARED ${sources})
+add_library(ossa::ossa ALIAS ossa_c)
 target_include_directories(ossa_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                          $<INSTALL_INTERFACE:include>)
 target_link_libraries(ossa_c PRIVATE ossa_cli)
@@ -22,14 +23,6 @@ if(LINUX)
                       LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 endif()
 
-# The library runs the program and its helpers, which it finds in bin/ beside its own lib/.
-set(programs ossa)
-foreach(helper ossa-usd ossa-parquet)
-  if(TARGET ${helper})
-    list(APPEND programs ${helper})
-  endif()
-endforeach()
-install(TARGETS ${programs} DESTINATION bin)
 install(TARGETS ossa_c EXPORT ossa RUNTIME DESTINATION bin LIBRARY DESTINATION lib
         ARCHIVE DESTINATION lib)
 install(FILES include/ossa.h DESTINATION include)

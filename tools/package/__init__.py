@@ -1,0 +1,1 @@
+"""The tarball and the wheel, which hold one relocatable tree."""
