@@ -43,6 +43,13 @@ std::span<const Row> in_scene(const std::vector<Row>& rows, Id scene) {
   return std::ranges::equal_range(rows, scene, {}, &Row::scene);
 }
 
+/// For each identity, the people that it is.
+inline std::vector<std::vector<Id>> people_by_identity(const Plan& plan) {
+  std::vector<std::vector<Id>> people(plan.identities.size());
+  for (const PersonRow& person : plan.people) people[person.identity].push_back(person.id);
+  return people;
+}
+
 /// Returns the files. None replaces an earlier one until all are written.
 std::vector<Path> write_plan(const Plan& plan, const Path& folder, std::span<const Path> keep = {});
 

@@ -60,6 +60,12 @@ struct Penetration {
 };
 Penetration penetration_of(const Measured& body, const Posture& posture);
 
+/// How far two boxes reach into each other, seen from above; negative if they are apart.
+inline float footprint_overlap_m(const Bounds& a, const Bounds& b) {
+  const Vec3 shared = min(a.max, b.max) - max(a.min, b.min);
+  return std::min(shared.x, shared.z);
+}
+
 /// How far the worst joint is turned beyond what a body can do; 0 for a pose that is possible.
 float overreach_rad(const ByJoint<Quat>& rotations);
 

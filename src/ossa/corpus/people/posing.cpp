@@ -121,6 +121,13 @@ ByJoint<Quat> rotations_of(const ByJoint<Quat>& turns) {
   return rotations;
 }
 
+float take_heading(ByJoint<Quat>& rotations) {
+  const float heading_rad = twist_angle(rotations[0], axis_y);
+  const Quat hips = normalize(turn_about(axis_y, -heading_rad) * rotations[0]);
+  rotations[0] = hips.w < 0 ? -hips : hips;
+  return heading_rad;
+}
+
 Palette palette_of(const Build& build, const Posture& posture) {
   Palette palette;
   const auto set = [&](int bone, int joint, Quat rotation) {

@@ -37,6 +37,9 @@ Posture rest_posture(const Build& build);
 /// Each turn as its parent sees it: the inverse of what `pose_joints` does.
 ByJoint<Quat> rotations_of(const ByJoint<Quat>& turns);
 
+/// Turns a pose to face +Z, and returns the heading that it had.
+float take_heading(ByJoint<Quat>& rotations);
+
 /// Where a point of the body at rest goes if that joint alone carries it.
 inline Vec3 carried(const Build& build, const Posture& posture, int joint, Vec3 point) {
   return posture.joints[joint] +
