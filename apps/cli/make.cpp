@@ -1,5 +1,6 @@
 #include "ossa/pipeline/make.h"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "cli/checking.h"
@@ -10,6 +11,7 @@
 #include "cli/rig_flags.h"
 #include "cli/shape_flags.h"
 #include "cli/skinning_flag.h"
+#include "ossa/motion/procedural.h"
 
 namespace ossa::cli {
 namespace {
@@ -60,7 +62,9 @@ void describe_clips(const MakeReport& made, Outcome& outcome) {
 }
 
 void add_motion(Command& command, MakeJob& job, Option::Count count) {
-  command.argument("MOTION", "Files or folders of clips, or builtin:idle and builtin:walk",
+  command.argument("MOTION",
+                   fmt::format("Files or folders of clips, or builtin:{}",
+                               fmt::join(procedural_clip_names(), ", builtin:")),
                    into(job.motions), count);
   add_animate_flags(command, job.animate);
   command.flag("--drop-clips", "Remove the character's own clips",

@@ -6,15 +6,16 @@ namespace {
 
 constexpr float duration_s = 2.5f;
 
+// The hand is held well out, to stay clear of a large head.
 // clang-format off
 constexpr ArmAttitude
-    rising{.shrug = 2, .forward = 12, .outward = 18, .roll_in = 0, .elbow = 82, .palm_back = 30,
+    rising{.shrug = 2, .forward = 12, .outward = 22, .roll_in = -14, .elbow = 82, .palm_back = 30,
            .wrist = 16, .grip = 0.25f},
-    raised{.shrug = 8, .forward = 36, .outward = 36, .roll_in = -38, .elbow = 112,
-           .palm_back = 50, .wrist = -12, .grip = 0.05f, .spread = 0.8f},
-    easing{.shrug = 6, .forward = 32, .outward = 33, .roll_in = -36, .elbow = 112,
-           .palm_back = 48, .wrist = -8, .grip = 0.1f, .spread = 0.5f, .fan = 0.05f},
-    falling{.shrug = 1, .forward = 8, .outward = 16, .roll_in = -2, .elbow = 72, .palm_back = 26,
+    raised{.shrug = 8, .forward = 30, .outward = 46, .roll_in = -50, .elbow = 96,
+           .palm_back = 42, .wrist = -16, .grip = 0.05f, .spread = 0.8f},
+    easing{.shrug = 6, .forward = 27, .outward = 43, .roll_in = -48, .elbow = 97,
+           .palm_back = 40, .wrist = -12, .grip = 0.1f, .spread = 0.5f, .fan = 0.05f},
+    falling{.shrug = 1, .forward = 8, .outward = 20, .roll_in = -14, .elbow = 72, .palm_back = 26,
             .wrist = 6, .grip = 0.24f},
     swung_past{.forward = -7, .outward = 9, .roll_in = 12, .elbow = 13, .palm_back = 10,
                .wrist = 8, .grip = 0.28f};

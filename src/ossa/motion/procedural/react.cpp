@@ -8,13 +8,13 @@ constexpr float duration_s = 1.9f;
 
 // clang-format off
 constexpr ArmAttitude
-    flung{.shrug = 11, .shoulder_forward = -3, .forward = 6, .outward = 19, .roll_in = 6,
-          .elbow = 104, .palm_back = 42, .wrist = -30, .grip = 0.06f, .spread = 1},
-    guarding{.shrug = 6, .forward = 5, .outward = 15, .roll_in = 14, .elbow = 92, .palm_back = 34,
+    flung{.shrug = 11, .shoulder_forward = -3, .forward = 16, .outward = 22, .roll_in = -6,
+          .elbow = 112, .palm_back = 42, .wrist = -30, .grip = 0.06f, .spread = 1},
+    guarding{.shrug = 6, .forward = 12, .outward = 17, .roll_in = 2, .elbow = 102, .palm_back = 34,
              .wrist = -18, .grip = 0.2f, .spread = 0.5f, .fan = 0.08f},
-    flung_low{.shrug = 9, .shoulder_forward = -4, .forward = -6, .outward = 21, .roll_in = 2,
-              .elbow = 84, .palm_back = 38, .wrist = -26, .grip = 0.08f, .spread = 0.9f},
-    guarding_low{.shrug = 5, .forward = -4, .outward = 16, .roll_in = 12, .elbow = 70,
+    flung_low{.shrug = 9, .shoulder_forward = -4, .forward = 4, .outward = 24, .roll_in = -10,
+              .elbow = 98, .palm_back = 38, .wrist = -26, .grip = 0.08f, .spread = 0.9f},
+    guarding_low{.shrug = 5, .forward = 2, .outward = 18, .roll_in = 0, .elbow = 84,
                  .palm_back = 28, .wrist = -12, .grip = 0.24f, .spread = 0.4f},
     slack{.shrug = -1, .forward = -5, .outward = 8.5f, .roll_in = 12, .elbow = 14, .palm_back = 10,
           .wrist = 8, .grip = 0.29f};
@@ -41,8 +41,8 @@ Attitude react_at(float time_s) {
   Attitude body = stand(weight, time_s, chest);
   body.hips_offset += Vec3(0, -0.016f, -0.045f) * hips;
   body.hips += {-hips, -4 * hips, 0};
-  body.waist += {-3 * chest, -2 * chest, 0};
-  body.chest += {-3 * chest, -4 * chest, 0};
+  body.waist += {-5 * chest, -3 * chest, 0};
+  body.chest += {-4 * chest, -6 * chest, 0};
   body.gaze += {-9 * start(time_s) + 9 * start(time_s - 0.12f), -6 * start(time_s), 3 * hips};
   right.move(time_s, Side::right, body);
   left.move(time_s, Side::left, body);

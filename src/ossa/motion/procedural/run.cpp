@@ -79,16 +79,16 @@ FootAttitude step(Side side, float cycles) {
   return foot;
 }
 
-/// An arm is furthest forward as its own side's foot leaves the ground. It closes and comes across
-/// the chest in front, and opens behind.
+/// An arm is furthest forward as its own side's foot leaves the ground. It closes and comes toward
+/// the breastbone in front, and opens behind.
 ArmAttitude pump_arm(float phase) {
   constexpr float front = 0.33f;
   const float swing = wave(phase, front);
   return {.shrug = -3 + 1.5f * wave(2 * phase, 0.85f),
           .shoulder_forward = 1 + 6 * swing,
           .forward = -17 + 37 * swing,
-          .outward = 15 - 3 * swing,
-          .roll_in = 14 + 9 * swing,
+          .outward = 17 - 2 * swing,
+          .roll_in = 6 + 5 * swing,
           .elbow = 89 + 15 * wave(phase, front + 0.04f) - 5 * wave(2 * phase, 0.25f),
           .palm_back = 6,
           .wrist = -8 + 4 * wave(phase, front + 0.14f),

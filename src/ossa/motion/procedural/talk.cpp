@@ -7,12 +7,13 @@ namespace {
 constexpr float duration_s = 8;
 constexpr int breath_count = 2;
 
-// A gesture is a lift, a quick stroke that lands on a stressed word, and a hold that drifts.
+// A gesture is a lift, a quick stroke that lands on a stressed word, and a hold that drifts. The
+// forearms hardly turn in, or large hands on narrow shoulders would pass through each other.
 // clang-format off
 constexpr ArmAttitude
-    ready{.forward = 2, .outward = 11, .roll_in = 26, .elbow = 72, .palm_back = -8, .wrist = 6,
+    ready{.forward = 2, .outward = 13, .roll_in = 8, .elbow = 72, .palm_back = -8, .wrist = 6,
           .grip = 0.32f, .wrist_down = 8},
-    lifted{.shrug = 1, .forward = 8, .outward = 14, .roll_in = 24, .elbow = 98, .palm_back = -14,
+    lifted{.shrug = 1, .forward = 8, .outward = 15, .roll_in = 9, .elbow = 98, .palm_back = -14,
            .wrist = 8, .grip = 0.34f, .fan = 0.08f},
     offered{.shrug = 2, .shoulder_forward = 2, .forward = 14, .outward = 12, .roll_in = -10,
             .elbow = 68, .palm_back = -58, .wrist = -14, .grip = 0.08f, .wrist_down = 6,
@@ -20,13 +21,13 @@ constexpr ArmAttitude
     held{.shrug = 1, .shoulder_forward = 1, .forward = 11, .outward = 12, .roll_in = -4,
          .elbow = 75, .palm_back = -48, .wrist = -6, .grip = 0.17f, .wrist_down = 6,
          .spread = 0.4f, .fan = 0.06f},
-    chopped{.shoulder_forward = 3, .forward = 17, .outward = 11, .roll_in = 12, .elbow = 66,
+    chopped{.shoulder_forward = 3, .forward = 17, .outward = 13, .roll_in = 2, .elbow = 66,
             .palm_back = -14, .wrist = -8, .grip = 0.12f, .wrist_down = 12, .spread = 0.3f},
-    cocked{.shoulder_forward = 2, .forward = 14, .outward = 12, .roll_in = 15, .elbow = 86,
+    cocked{.shoulder_forward = 2, .forward = 14, .outward = 14, .roll_in = 5, .elbow = 86,
            .palm_back = -12, .wrist = -4, .grip = 0.2f, .spread = 0.2f, .fan = 0.1f},
     wide{.shrug = 7, .forward = 7, .outward = 15, .roll_in = -26, .elbow = 80, .palm_back = -60,
          .wrist = -18, .grip = 0.06f, .spread = 1},
-    lowered{.forward = -2, .outward = 10, .roll_in = 18, .elbow = 34, .palm_back = 4, .wrist = 8,
+    lowered{.forward = -2, .outward = 10, .roll_in = 10, .elbow = 34, .palm_back = 4, .wrist = 8,
             .grip = 0.3f, .wrist_down = 4};
 // clang-format on
 
