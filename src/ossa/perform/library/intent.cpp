@@ -28,7 +28,7 @@ constexpr std::array<std::string_view, intent_count> synonyms{
 /// Say nothing of how the motion is done.
 constexpr std::string_view fillers =
     " loop cycle anim animation action clip take forward forwards fwd fw normal default neutral "
-    "basic base in place inplace root motion rm mixamo com armature a b c ";
+    "basic base in place inplace root motion rm mixamo com armature head a b c ";
 
 /// Put the body in another posture, heading or role, or make the clip a part of a motion.
 constexpr std::string_view variants =
@@ -36,7 +36,7 @@ constexpr std::string_view variants =
     "jump fall land roll slide drive ride push pull carry hold drag back backward backwards bwd "
     "strafe sideways turn start stop enter exit end to up down death die dead pistol rifle gun "
     "shoot aim reload sword melee shield spell torch lantern attack punch kick fight combat "
-    "block dance sneak zombie injured limp drunk phone rail ledge wall stairs pose tpose ";
+    "block dance sneak zombie injured limp drunk phone rail ledge wall stairs pose tpose levitate ";
 
 bool is_listed(std::string_view list, std::string_view word) {
   return list.find(" " + std::string(word) + " ") != std::string_view::npos;
