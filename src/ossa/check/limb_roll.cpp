@@ -1,6 +1,6 @@
 #include "ossa/check/limb_roll.h"
 
-#include "ossa/base/text.h"
+#include "ossa/base/csv.h"
 #include "ossa/check/playback.h"
 #include "ossa/humanoid/anatomy.h"
 #include "ossa/runtime/sample.h"
@@ -74,15 +74,6 @@ std::map<std::pair<NodeIndex, NodeIndex>, int> count_shared_faces(const Subject&
     }
   }
   return counts;
-}
-
-/// Quoted, and behind an apostrophe where a spreadsheet would take it for a formula.
-std::string csv_text(std::string_view text) {
-  const std::string plain = printable(valid_utf8(text));
-  std::string field = "\"";
-  if (trim(plain).find_first_of("=+-@") == 0) field += '\'';
-  for (const char c : plain) field.append(c == '"' ? 2 : 1, c);
-  return field + '"';
 }
 
 /// So that nothing prints as -0.00.
