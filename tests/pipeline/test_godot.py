@@ -45,25 +45,6 @@ def write_face(path):
     path.write_text(json.dumps(gltf))
 
 
-def letters(name):
-    """Godot 3 respells the names of bones, but keeps letters and numbers, less leading zeros."""
-    return re.sub(r"[^a-z0-9]|(?<!\d)0+", "", name.lower())
-
-
-def joint_gap_mm(path, ours, theirs):
-    gltf = gltf_json(path)
-    bones = {letters(name): at for name, at in theirs["joints"].items()}
-    return 1000 * max(
-        np.linalg.norm(
-            np.subtract(
-                bones[letters(gltf["nodes"][joint]["name"])], ours["nodes"][str(joint)]["position"]
-            )
-        )
-        for skin in gltf["skins"]
-        for joint in skin["joints"]
-    )
-
-
 def play_both(ossa, sources):
     """For each source: the GLB made of it, with its moments as Ossa and as Godot pose them."""
     project = ossa.folder / "project"
@@ -92,10 +73,10 @@ def test_a_keyed_shape_spans_its_range_and_a_static_one_stays_flat(ossa):
 def test_the_walk_loops_and_its_joints_agree(ossa):
     ((path, ours, theirs),) = play_both(ossa, ["builtin:walk"])
     assert theirs[0]["loops"]
-    assert max(joint_gap_mm(path, *pair) for pair in zip(ours, theirs)) <= LIMIT_MM
-    assert joint_gap_mm(path, ours[0], theirs[1]) > LIMIT_MM
+    assert max(godot.joint_gap_mm(path, *pair) for pair in zip(ours, theirs)) <= LIMIT_MM
+    assert godot.joint_gap_mm(path, ours[0], theirs[1]) > LIMIT_MM
 
 
 def test_the_joints_of_real_characters_agree(ossa, real_data):
     for path, ours, theirs in play_both(ossa, [real_data / name for name in REAL]):
-        assert max(joint_gap_mm(path, *pair) for pair in zip(ours, theirs)) <= LIMIT_MM, path
+        assert max(godot.joint_gap_mm(path, *pair) for pair in zip(ours, theirs)) <= LIMIT_MM, path

@@ -2,7 +2,7 @@
 //
 //   const hero = await openCharacter(await new GLTFLoader().loadAsync("hero.glb"));
 //   hero.setShape({ heavy: 0.5 });
-//   hero.sockets.get("socket.hand.R")?.add(sword);
+//   hero.socket("socket.hand.R")?.add(sword);
 //   hero.showGear("coat", false);
 //   hero.setSkinning("blend");
 //
@@ -111,6 +111,11 @@ export class Character {
 
   get skinnedMeshes() {
     return this.parts.flatMap((it) => it.meshes).filter((it) => it instanceof THREE.SkinnedMesh);
+  }
+
+  /** Also finds one that `--target threejs` has respelt. @param {string} name */
+  socket(name) {
+    return this.sockets.get(name) ?? this.sockets.get(THREE.PropertyBinding.sanitizeNodeName(name));
   }
 
   /** The joint with a VRM 1.0 role, such as "leftHand". @param {string} role */
