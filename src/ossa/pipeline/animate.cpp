@@ -157,7 +157,8 @@ class Animator {
   void work_on(Source& source, Progress& progress) const {
     Scene motion = source.load(source.warnings);
     source.files = motion.origin.files;
-    tidy_takes(motion.clips, to_string(to_path(source.name).stem()));
+    // A name such as "Take 001" gives way to the file's, where there is one.
+    if (!source.files.empty()) tidy_takes(motion.clips, to_string(to_path(source.name).stem()));
     if (motion.clips.empty()) {
       if (!source.is_optional) fail("{}: it holds no animation", source.name);
       warn(source.warnings, "{}: skipped, since it holds no animation", source.name);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ossa/media/bitmap.h"
+#include "ossa/mocap/capture.h"
+
+namespace ossa::mocap {
+
+// Both draw on a view's picture at any scale, with the left limbs in blue and the right in orange.
+
+/// The solved body, as the view's camera sees it.
+void draw_solved(Bitmap& picture, const View& view, const Calibration& camera,
+                 const CapturedFrame& frame);
+
+/// What the estimator saw, as dots: a dot away from the solved body was taken for a mistake.
+void draw_sighting(Bitmap& picture, const View& view, const Sighting& seen);
+
+}  // namespace ossa::mocap

@@ -1,0 +1,228 @@
+#include "ossa/pipeline/capture/job.h"
+
+#include "ossa/base/text.h"
+#include "ossa/formats/io.h"
+#include "ossa/mocap/faults.h"
+#include "ossa/mocap/io/cameras.h"
+#include "ossa/mocap/io/landmark_file.h"
+#include "ossa/pipeline/capture/casting.h"
+#include "ossa/pipeline/capture/observe.h"
+#include "ossa/pipeline/capture/review.h"
+#include "ossa/pipeline/capture/sidecar.h"
+
+namespace ossa {
+namespace {
+
+const std::vector<Path>& sources_of(const CaptureJob& job) {
+  return job.landmarks.empty() ? job.videos : job.landmarks;
+}
+
+/// "wave" for "wave.mov" and for "wave.landmarks.json".
+std::string default_name(const CaptureJob& job) {
+  const Path stem = sources_of(job).front().stem();
+  return valid_utf8(to_string(extension_of(stem) == ".landmarks" ? stem.stem() : stem));
+}
+
+std::string describe(const mocap::Doubt& span) {
+  return fmt::format("{:.1f} to {:.1f} s: {}", span.time.start_s, span.time.end_s, span.reason);
+}
+
+bool fails(const CheckReport& checks) {
+  return is_failure(worst_status(checks.results), checks.strict);
+}
+
+class Capturer {
+ public:
+  Capturer(const CaptureJob& job, Warnings& warnings)
+      : job_(job), warnings_(warnings), files_(job.save.path), cast_(load_cast(job, warnings)) {
+    made_.name = job.name.empty() ? default_name(job) : job.name;
+    inputs_ = {job.cameras, job.map, job.bank, job.ledger};
+    gather(job.videos);
+    gather(job.landmarks);
+    if (cast_) gather(cast_->origin.files);
+    if (is_input(files_.sidecar)) files_.sidecar.replace_extension(".sidecar.json");
+    if (is_input(files_.review)) files_.review.replace_extension(".2.mp4");
+  }
+
+  CaptureReport run() && {
+    try {
+      made_.views = observe(job_, warnings_);
+      with_context(to_string(sources_of(job_).front()), [&] { solve(); });
+    } catch (const Error& error) {
+      throw BadTake(error.what());
+    }
+    check();
+    save();
+    if (!job_.bank.empty()) attempt([&] { bank(); });
+    if (job_.review) attempt([&] { review(); });
+    return std::move(made_);
+  }
+
+ private:
+  void gather(std::span<const Path> inputs) {
+    inputs_.insert(inputs_.end(), inputs.begin(), inputs.end());
+  }
+
+  bool is_input(const Path& path) const {
+    return std::ranges::any_of(inputs_, [&](const Path& it) { return is_same_file(it, path); });
+  }
+
+  /// For what comes after the clip has been written.
+  template <class Work>
+  void attempt(const Work& work) try {
+    work();
+  } catch (const Error& error) {
+    made_.failures.emplace_back(error.what());
+  }
+
+  void solve() {
+    for (const mocap::View& view : made_.views) {
+      for (mocap::Doubt& span : mocap::filming_faults(view)) {
+        warn(warnings_, "{}: {}", view.source, describe(span));
+        made_.faults.push_back({view.source, std::move(span)});
+      }
+    }
+    mocap::Capture& capture = made_.capture;
+    capture = mocap::solve(made_.views, job_.solve, warnings_);
+    capture.scene.clips.front().name = made_.name;
+    for (const mocap::Doubt& doubt : capture.doubts) {
+      warn(warnings_, "the clip is doubtful from {}", describe(doubt));
+    }
+    Warnings told_below;
+    made_.performer = perform_on(capture.scene, capture, job_, cast_ ? told_below : warnings_);
+    made_.result = cast_ ? perform_on(*cast_, capture, job_, warnings_) : made_.performer;
+  }
+
+  /// The rig's own faults are excused, but not those of the clip.
+  void check() {
+    Scene unmoved = made_.result;
+    unmoved.clips.clear();
+    made_.checks = check_result(made_.result, job_.checks,
+                                {job_.save.path, {.character = std::move(unmoved)}}, warnings_);
+    gather(made_.checks.inputs);
+  }
+
+  void save() {
+    const std::string format = extension_of(job_.save.path);
+    std::vector<OutputFile> files = made_.checks.files;
+    if (format != ".bvh") {
+      Warnings plain_to_see;
+      files.push_back(encode_scene(made_.performer, files_.bvh, {}, plain_to_see).front());
+    }
+    files.push_back({files_.sidecar, encode_sidecar(made_)});
+    if (!is_input(files_.landmarks)) {
+      files.push_back({files_.landmarks, mocap::encode_landmarks(made_.views)});
+    }
+    SaveOptions options = job_.save;
+    options.anim_only |= format == ".fbx" && !job_.with_mesh;
+    made_.written =
+        save_scene(made_.result, options, inputs_, made_.changes, warnings_, std::move(files));
+  }
+
+  void bank() {
+    if (fails(made_.checks)) {
+      fail("{}: \"{}\" is not added, since it fails its checks", to_string(job_.bank), made_.name);
+    }
+    made_.banked_as = add_to_bank(job_, made_, warnings_);
+    made_.written.push_back(job_.bank);
+  }
+
+  void review() {
+    write_review(files_.review, job_.videos, made_);
+    made_.review = files_.review;
+    made_.written.push_back(files_.review);
+  }
+
+  const CaptureJob& job_;
+  Warnings& warnings_;
+  TakeFiles files_;
+  std::optional<Scene> cast_;
+  std::vector<Path> inputs_;
+  CaptureReport made_;
+};
+
+/// Throws what is wrong with the options, without reading the character.
+void require_consistent(const CaptureJob& job) {
+  require_writable(job.save.path);
+  if (!job.character.empty() && job.skeleton) {
+    fail("--character cannot go with --skeleton; `ossa rig --skeleton` converts a character");
+  }
+  if (job.character.empty() && !job.map.empty()) fail("--map needs a --character to describe");
+  if (job.with_mesh && (job.save.anim_only || job.skeleton)) {
+    fail("--with-mesh cannot go with {}", job.skeleton ? "--skeleton" : "--anim-only");
+  }
+  if (job.save.split_clips) fail("--split clips: a take is one clip; leave the flag out");
+  if (!job.cameras.empty()) mocap::read_cameras(job.cameras);
+  if (!job.ledger.empty()) read_ledger(job.ledger);
+  if (!job.bank.empty()) require_bank(job);
+}
+
+LedgerRow row_about(const Path& ledger, const CaptureJob& job) {
+  std::vector<std::string> names;
+  for (const Path& source : sources_of(job)) names.push_back(to_string(source.filename()));
+  return {.time = ledger_time(),
+          .video = join(names),
+          .original = ledger_cell(ledger, sources_of(job).front())};
+}
+
+}  // namespace
+
+TakeFiles::TakeFiles(const Path& clip)
+    : bvh(Path(clip).replace_extension(".bvh")),
+      sidecar(Path(clip).replace_extension(".json")),
+      landmarks(Path(clip).replace_extension(".landmarks.json")),
+      review(Path(clip).replace_extension(".review.mp4")) {}
+
+void require_workable(const CaptureJob& job) {
+  require_consistent(job);
+  Warnings told_with_each_take;
+  load_cast(job, told_with_each_take);
+}
+
+CaptureReport capture_take(const CaptureJob& job, Warnings& warnings) {
+  if (sources_of(job).empty()) fail("there is nothing to solve; name a video, or --from-landmarks");
+  require_consistent(job);
+  if (job.landmarks.empty()) mocap::check_tracker(job.track);
+  try {
+    CaptureReport report = Capturer(job, warnings).run();
+    if (job.ledger.empty()) return report;
+    append_to_ledger(job.ledger, ledger_row(job.ledger, job, report, warnings));
+    report.written.push_back(job.ledger);
+    return report;
+  } catch (const BadTake& refusal) {
+    if (!job.ledger.empty()) append_to_ledger(job.ledger, ledger_row(job.ledger, job, refusal));
+    throw;
+  }
+}
+
+LedgerRow ledger_row(const Path& ledger, const CaptureJob& job, const CaptureReport& report,
+                     const Warnings& warnings) {
+  std::vector<std::string> reasons;
+  for (const CheckResult& result : report.checks.results) {
+    if (!is_failure(result.status, report.checks.strict)) continue;
+    reasons.push_back(fmt::format("{}: {}", result.name, result.summary));
+  }
+  reasons.insert(reasons.end(), report.failures.begin(), report.failures.end());
+  const bool failed = !reasons.empty();
+  reasons.insert(reasons.end(), warnings.begin(), warnings.end());
+
+  LedgerRow row = row_about(ledger, job);
+  row.outcome = failed ? "failed" : reasons.empty() ? "ok" : "warned";
+  row.reason = reasons.empty() ? "passed its checks" : join(reasons, " | ");
+  row.clip = ledger_cell(ledger, job.save.path);
+  row.review = ledger_cell(ledger, report.review);
+  return row;
+}
+
+LedgerRow ledger_row(const Path& ledger, const CaptureJob& job, const BadTake& refusal) {
+  LedgerRow row = row_about(ledger, job);
+  row.outcome = "rejected";
+  row.reason = refusal.what();
+  const std::string place = to_string(sources_of(job).front()) + ": ";
+  if (sources_of(job).size() == 1 && row.reason.starts_with(place)) {
+    row.reason.erase(0, place.size());
+  }
+  return row;
+}
+
+}  // namespace ossa
