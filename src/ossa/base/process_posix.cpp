@@ -59,6 +59,9 @@ Child::Child(const Path& program, std::span<const std::string> arguments, bool w
   input_ = ends[STDIN_FILENO][0];
   pipes_ = {ends[STDOUT_FILENO][0], ends[STDERR_FILENO][0]};
   if (takes_input()) fcntl(input_, F_SETFL, O_NONBLOCK);
+#ifdef F_SETPIPE_SZ
+  fcntl(pipes_[0], F_SETPIPE_SZ, 1 << 20);  // A decoded picture then takes few turns to pass.
+#endif
 }
 
 Child::~Child() {

@@ -13,13 +13,13 @@ namespace {
 
 using namespace ffmpeg;
 
-/// A picture this much of a step early still counts for that step, as stamps are rounded.
-constexpr float slack_steps = 0.2f;
+/// A picture this early still counts for its step, as stamps are rounded.
+float slack_s(float fps) { return 0.2f / std::max(fps, 30.0f); }
 
 /// Keeps the first picture of each step, and logs its stamp in microseconds.
 std::string filters(float fps, PixelSize size) {
   const auto step = [&](const char* time) {
-    return fmt::format("floor(({}-start_t)*{}+{})", time, fps, slack_steps);
+    return fmt::format("floor(({}-start_t)*{}+{})", time, fps, fps * slack_s(fps));
   };
   return fmt::format(
       "settb=AVTB,select='isnan(prev_selected_t)+gt({},{})',showinfo=checksum=0,"
@@ -47,7 +47,7 @@ VideoStream::VideoStream(VideoProbe probe, const VideoReading& reading)
       fail("{}: lasts {:.2f} s, so a trim from {:g} s leaves nothing", to_string(probe_.path),
            info().duration_s, start_s);
     }
-    zero_s_ = std::min(start_s, slack_steps / reading.fps);
+    zero_s_ = std::min(start_s, slack_s(reading.fps));
     words = words + Words{"-ss", fmt::format("{:.6f}", probe_.lead_s + start_s - *zero_s_)};
   }
   words = words + input_file(probe_.path) +

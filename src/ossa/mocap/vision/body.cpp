@@ -99,13 +99,23 @@ float pixels_per_metre(const Figure& figure) {
   return pixels / std::max(metres, 1e-6f);
 }
 
+float widest_move(const Figure& from, const Figure& to) {
+  float widest = 0;
+  for (const int i : limb_joints)
+    widest = std::max(widest, distance(from.marks[i].pixel, to.marks[i].pixel));
+  return widest / to.region.side;
+}
+
 bool coincide(const Figure& a, const Figure& b) {
   const auto apart = [&](Mark left) {
     const Mark right = opposite(left);
     return distance(a[left].pixel + a[right].pixel, b[left].pixel + b[right].pixel) / 2;
   };
-  const float reach = 0.07f * std::max(a.region.side, b.region.side);
-  return apart(Mark::left_shoulder) < reach || apart(Mark::left_hip) < reach;
+  const float side = std::max(a.region.side, b.region.side);
+  if (std::min(apart(Mark::left_shoulder), apart(Mark::left_hip)) < 0.07f * side) return true;
+  const Vec2 offset = turned(b.region.centre - a.region.centre, -a.region.angle);
+  const bool is_inverted = std::cos(a.region.angle - b.region.angle) < -0.5f;
+  return is_inverted && std::abs(offset.x) < 0.1f * side && std::abs(offset.y) < 0.3f * side;
 }
 
 }  // namespace ossa::mocap

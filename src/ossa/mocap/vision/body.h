@@ -36,7 +36,10 @@ Figure settle_figure(Network& body, const Picture& picture, Region region);
 /// The picture's scale at the body.
 float pixels_per_metre(const Figure& figure);
 
-/// Whether two readings of one picture are of one person.
+/// How far the limb joint that moved most has moved, in sides of the region.
+float widest_move(const Figure& from, const Figure& to);
+
+/// Whether two readings of one picture are of one person, even if one has them upside down.
 bool coincide(const Figure& a, const Figure& b);
 
 }  // namespace ossa::mocap

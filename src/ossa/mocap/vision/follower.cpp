@@ -11,9 +11,13 @@ constexpr float search_interval_s = 0.5f;
 constexpr float fresh_loss_s = 0.7f;
 /// Pictures further apart than this are each read twice, as a neighbour cannot stand in for the
 /// mirror image.
-constexpr float sparse_s = 0.075f;
-constexpr float spare_readings_per_s = 4;
+constexpr float sparse_s = 0.13f;
+/// Only a picture that comes sooner than this after the last reading may be passed over.
+constexpr float dense_s = 0.045f;
+constexpr float calm_speed = 1;                   ///< Sides of the region a second, or about 2 m/s.
+constexpr float most_saved = 40, most_owed = 25;  ///< Readings.
 constexpr float good_score = 0.6f;
+constexpr float clear_score = 0.7f;
 
 bool is_there(const Figure& figure) { return figure.presence > 0.5f && figure.clarity > 0.25f; }
 
@@ -51,47 +55,100 @@ void Follower::Trail::extend(const Figure& figure, float at_s) {
   mirrored = figure.mirrored;
 }
 
-Follower::Follower(PoseModel body, const Wanted& wanted)
+Follower::Follower(PoseModel body, float readings_per_s, const Wanted& wanted)
     : detector_(make_network(PoseModel::detector)),
       body_(make_network(body)),
+      scout_(make_network(PoseModel::body_full)),
       number_(wanted.number),
       look_(wanted.look),
-      usual_look_(wanted.look.value_or(Look{})) {}
+      usual_look_(wanted.look.value_or(Look{})),
+      readings_per_s_(readings_per_s) {}
 
 std::vector<Followed> Follower::add(const std::shared_ptr<const Picture>& picture,
                                     const Crowd& crowd) {
-  if (picture) held_.push_back({picture});
+  if (picture && passes_over(*picture)) {
+    passed_over_ = picture;
+    return {};
+  }
+  const std::shared_ptr<const Picture> before = std::exchange(passed_over_, nullptr);
+  if (picture || before) held_.push_back({picture ? picture : before});
   if (held_.empty()) return {};
-  Followed& latest = held_.back();
-  const float time_s = latest.picture->time_s;
-  const float since_s = trail_ ? time_s - trail_->time_s : infinity;
-  const bool is_lost = !trail_ || held_.size() > 1;
+  decide_latest(crowd, !picture);
 
-  if (picture && (!is_lost || since_s < fresh_loss_s)) {
-    if (!is_lost)
-      spare_readings_ = std::min(spare_readings_ + since_s * spare_readings_per_s, 40.0f);
-    latest.figure = step(*picture, *trail_, crowd);
-    if (latest.figure && is_lost) latest.figure = recognise(*picture, {&*latest.figure, 1}, crowd);
-    if (latest.figure) trail_->extend(*latest.figure, time_s);
-  }
-  if (!latest.figure) {
-    const bool is_due = time_s >= next_search_s_ || !picture;
-    if (is_due) next_search_s_ = time_s + search_interval_s;
-    if (is_due || since_s < fresh_loss_s) latest.figure = search(*latest.picture, crowd, is_due);
-    if (latest.figure) trail_ = {latest.figure->region, time_s};
-  }
-  if (latest.figure) {
-    const Look seen = look_of(*latest.figure, *latest.picture);
-    const float weight = std::min(since_s, 0.2f) * ease(0.4f, 0.7f, latest.figure->score());
-    blend_into(*look_, seen, weight * 1.5f);
-    blend_into(usual_look_, seen, weight * 0.1f);
-    trace_back(crowd);
-  }
-
-  const std::size_t kept = latest.figure || !picture ? 0 : std::min(held_.size(), most_held);
+  const std::size_t kept = held_.back().figure || !picture ? 0 : std::min(held_.size(), most_held);
   std::vector<Followed> decided(held_.begin(), held_.end() - kept);
   held_.erase(held_.begin(), held_.end() - kept);
   return decided;
+}
+
+/// Work is counted, not timed, so that a busy machine gives the same result.
+float Follower::spare_readings() const {
+  constexpr float light_share = 0.25f;
+  return allowance_ - body_.run_count() -
+         light_share * (detector_.run_count() + scout_.run_count());
+}
+
+bool Follower::passes_over(const Picture& picture) const {
+  if (!trail_ || passed_over_) return false;
+  return picture.time_s - decided_s_ < dense_s && (is_calm_ || spare_readings() < 1);
+}
+
+void Follower::decide_latest(const Crowd& crowd, bool is_last) {
+  const Picture& picture = *held_.back().picture;
+  std::optional<Figure>& figure = held_.back().figure;
+  const float since_s = trail_ ? picture.time_s - trail_->time_s : infinity;
+  const bool is_lost = !trail_ || held_.size() > 1;
+  allowance_ +=
+      std::min((picture.time_s - std::exchange(decided_s_, picture.time_s)) * readings_per_s_,
+               most_saved - spare_readings());
+  const bool may_search = picture.time_s >= next_search_s_ && spare_readings() > -most_owed;
+  is_calm_ = false;
+
+  if (!is_lost) {
+    figure = step(picture, *trail_, crowd);
+  } else if (since_s < fresh_loss_s) {
+    if (const auto next = step(picture, *trail_, crowd))
+      figure = recognise(picture, {&*next, 1}, crowd);
+  }
+  std::optional<Figure> found;
+  if (!figure) {
+    if (may_search || is_last) next_search_s_ = picture.time_s + search_interval_s;
+    if (may_search || is_last || (since_s < fresh_loss_s && spare_readings() > 0))
+      found = trail_ ? search(picture, crowd, may_search || is_last) : first_search(picture, crowd);
+  } else if (figure->score() < good_score && may_search && spare_readings() > 0) {
+    next_search_s_ = picture.time_s + search_interval_s / 4;
+    found = second_opinion(picture, *figure);
+  }
+  if (found) {
+    figure = found;
+    trail_ = {found->region, picture.time_s};
+  } else if (figure) {
+    trail_->extend(*figure, picture.time_s);
+  } else {
+    return;
+  }
+
+  is_calm_ = last_figure_ && figure->score() > good_score &&
+             widest_move(*last_figure_, *figure) < calm_speed * since_s;
+  last_figure_ = figure;
+  const Look seen = look_of(*figure, picture);
+  const float weight = std::min(since_s, 0.2f) * ease(0.4f, 0.7f, figure->score());
+  blend_into(*look_, seen, weight * 1.5f);
+  blend_into(usual_look_, seen, weight * 0.1f);
+  trace_back(crowd);
+}
+
+/// A wrong pose leads to a wrong region and so keeps itself going. The detector starts afresh.
+std::optional<Figure> Follower::second_opinion(const Picture& picture, const Figure& doubtful) {
+  const Region& region = doubtful.region;
+  const std::array tiles{Region{region.centre, 1.3f * region.side, upright_},
+                         Region{region.centre, 1.3f * region.side, upright_ + pi}};
+  for (const Figure& rough : find_people(picture, tiles, 1)) {
+    if (!coincide(rough, doubtful)) continue;
+    const Figure figure = read_figure(body_, picture, rough.region);
+    if (figure.score() > doubtful.score() + 0.1f) return figure;
+  }
+  return std::nullopt;
 }
 
 /// Reads the picture where the trail leads. Every other one is read in a mirror, so that the
@@ -104,8 +161,7 @@ std::optional<Figure> Follower::step(const Picture& picture, const Trail& trail,
   Figure best = is_sparse ? settle_figure(body_, picture, expected)
                           : read_figure(body_, picture, expected, mirrored);
   const auto try_again = [&](const Region& region, bool in_mirror) {
-    if (spare_readings_ < 1) return;
-    --spare_readings_;
+    if (spare_readings() < 1) return;
     const Figure figure = read_figure(body_, picture, region, in_mirror);
     if (figure.score() > best.score()) best = figure;
   };
@@ -125,38 +181,52 @@ std::optional<Figure> Follower::step(const Picture& picture, const Trail& trail,
   return best;
 }
 
+std::vector<Figure> Follower::find_people(const Picture& picture, std::span<const Region> tiles,
+                                          int most_tries) {
+  const std::vector<Detection> detections = detect_people(detector_, picture, tiles);
+  std::vector<Figure> people = confirm_people(scout_, picture, detections, most_tries);
+  return people.empty() ? confirm_people(body_, picture, detections, 1) : people;
+}
+
+/// Widens the search until somebody is clearly seen: to smaller people, and then to other ways up,
+/// as a video may lie on its side with nothing to say so.
+std::optional<Figure> Follower::first_search(const Picture& picture, const Crowd& crowd) {
+  const int round = search_count_++ % 4;
+  std::array<std::vector<Region>, 4> stages;
+  const auto add_tiles = [&](int stage, int depth, int quarters) {
+    std::ranges::copy(tiles_of(picture.size(), depth, quarters * pi / 2),
+                      std::back_inserter(stages[stage]));
+  };
+  for (const int depth : {0, 1}) add_tiles(0, depth, 0);
+  add_tiles(number_ || look_ ? 0 : 1, 2, 0);  // Whoever is asked for may not be prominent.
+  for (const int quarters : {1, 3, 2}) add_tiles(2, 0, quarters);
+  add_tiles(3, round == 0 ? 3 : 1, round);
+
+  std::vector<Figure> people;
+  const auto is_clear = [](const Figure& figure) { return figure.score() > clear_score; };
+  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+    const bool is_counting = stage == 1 && people.size() > 1;  // To number them as --person does.
+    if (std::ranges::any_of(people, is_clear) && !is_counting) break;
+    for (const Figure& figure : find_people(picture, stages[stage], stage < 2 ? 10 : 3))
+      add_person(people, figure);
+  }
+  const std::optional<Figure> found =
+      look_ ? recognise(picture, people, crowd) : choose(picture, people);
+  if (!found) return std::nullopt;
+  upright_ = std::round(found->region.angle / (pi / 2)) * (pi / 2);
+  return settle_figure(body_, picture, found->region);
+}
+
 /// Looks around the place of the loss, and if asked in all of the picture.
 std::optional<Figure> Follower::search(const Picture& picture, const Crowd& crowd,
                                        bool everywhere) {
-  std::vector<Region> tiles;
-  const auto add_tiles = [&](int depth, float angle) {
-    std::ranges::copy(tiles_of(picture.size(), depth, angle), std::back_inserter(tiles));
-  };
-  const auto find = [&](int most_tries) {
-    const auto detections = detect_people(detector_, picture, std::exchange(tiles, {}));
-    const std::vector<Figure> people = confirm_people(body_, picture, detections, most_tries);
-    return look_ ? recognise(picture, people, crowd) : choose(picture, people);
-  };
-  if (trail_) {
-    const Region last = trail_->predict(picture.time_s);
-    tiles.push_back({last.centre, 1.5f * last.side, upright_});
-  }
-  if (!everywhere) return find(1);
-
-  // A video may lie on its side with nothing to say so; until somebody is found, try every way up.
-  const int turns = trail_ ? 1 : 4;
-  for (int turn = 0; turn < turns; ++turn) add_tiles(0, upright_ + turn * pi / 2);
-  add_tiles(1, upright_);
-  add_tiles(2, upright_);
-  std::optional<Figure> found = find(look_ ? 5 : 10);
-  if (!found && !trail_) {
-    const int round = search_count_++ % 4;
-    for (int turn = 1; turn < turns; ++turn) add_tiles(1, turn * pi / 2);
-    add_tiles(round == 0 ? 3 : 2, round * pi / 2);
-    found = find(4);
-  }
-  if (found && !trail_) upright_ = std::round(found->region.angle / (pi / 2)) * (pi / 2);
-  return found;
+  const Region last = trail_->predict(picture.time_s);
+  std::vector<Region> tiles{{last.centre, 1.5f * last.side, upright_}};
+  for (int depth = 0; everywhere && depth <= 2; ++depth)
+    std::ranges::copy(tiles_of(picture.size(), depth, upright_), std::back_inserter(tiles));
+  const std::optional<Figure> found =
+      recognise(picture, find_people(picture, tiles, everywhere ? 5 : 1), crowd);
+  return found ? std::optional(settle_figure(body_, picture, found->region)) : std::nullopt;
 }
 
 std::optional<Figure> Follower::choose(const Picture& picture, std::span<const Figure> people) {

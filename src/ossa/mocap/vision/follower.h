@@ -30,11 +30,13 @@ struct Choice {
 /// Keeps to one person from picture to picture, and looks for them again when they are lost.
 class Follower {
  public:
-  Follower(PoseModel body, const Wanted& wanted);
+  /// `readings_per_s` bounds the time that a video takes. While the performer is calm and clearly
+  /// seen, every other picture is passed over, which saves readings for quick or doubtful moves.
+  Follower(PoseModel body, float readings_per_s, const Wanted& wanted);
 
-  /// Returns the pictures that are now decided, in order. While the performer is lost a few are
-  /// held back, so that the track can be followed backwards from where they are found. After the
-  /// last picture, give null.
+  /// Returns the pictures that are now decided, in order, without those that were passed over.
+  /// While the performer is lost a few are held back, so that the track can be followed backwards
+  /// from where they are found. After the last picture, give null.
   std::vector<Followed> add(const std::shared_ptr<const Picture>& picture, const Crowd& crowd);
 
   const Choice& choice() const { return choice_; }
@@ -52,6 +54,13 @@ class Follower {
     void extend(const Figure& figure, float at_s);
   };
 
+  float spare_readings() const;
+  bool passes_over(const Picture& picture) const;
+  void decide_latest(const Crowd& crowd, bool is_last);
+  std::optional<Figure> second_opinion(const Picture& picture, const Figure& doubtful);
+  std::vector<Figure> find_people(const Picture& picture, std::span<const Region> tiles,
+                                  int most_tries);
+  std::optional<Figure> first_search(const Picture& picture, const Crowd& crowd);
   std::optional<Figure> step(const Picture& picture, const Trail& trail, const Crowd& crowd);
   std::optional<Figure> search(const Picture& picture, const Crowd& crowd, bool everywhere);
   std::optional<Figure> choose(const Picture& picture, std::span<const Figure> people);
@@ -61,6 +70,7 @@ class Follower {
 
   Network detector_;
   Network body_;
+  Network scout_;  ///< The lighter body model, for sifting detections.
   std::optional<int> number_;
   Choice choice_;
   std::optional<Look> look_;  ///< Of the last second or so.
@@ -70,7 +80,12 @@ class Follower {
   std::deque<Followed> held_;
   float next_search_s_ = -infinity;
   int search_count_ = 0;
-  float spare_readings_ = 20;  ///< Second tries are rationed, to bound the time a video takes.
+  float readings_per_s_;
+  float allowance_ = 20;  ///< Readings since the start, spent or not.
+  float decided_s_ = 0;   ///< The time of the latest picture that was not passed over.
+  std::optional<Figure> last_figure_;
+  bool is_calm_ = false;
+  std::shared_ptr<const Picture> passed_over_;  ///< The latest picture, if it was.
 };
 
 }  // namespace ossa::mocap

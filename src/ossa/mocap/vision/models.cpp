@@ -6,6 +6,7 @@
 #include "ossa/assets/download.h"
 #include "ossa/assets/tar.h"
 #include "ossa/base/bytes.h"
+#include "ossa/base/digest.h"
 #include "ossa/base/error.h"
 #include "ossa/base/parallel.h"
 
@@ -95,6 +96,29 @@ std::shared_ptr<const CompiledModel> compile(PoseModel model, const LoadedAsset&
   });
 }
 
+/// Where a compiled model is kept between runs. It is a zip file for the sake of its CRC.
+Path compiled_path(PoseModel model) {
+  const Path asset = asset_path(pose_asset(), asset_cache_folder());
+  const std::string key = digest_of(to_string(asset.filename()) + compile_target()).substr(0, 12);
+  return asset.parent_path() / "pose-compiled" / fmt::format("{}-{}.zip", name_of(model), key);
+}
+
+/// Null if none was kept, or it is damaged.
+std::shared_ptr<const CompiledModel> read_compiled(PoseModel model) try {
+  const std::string archive = read_file(compiled_path(model));
+  const std::vector<ZipEntry> entries = list_zip(archive);
+  return entries.empty() ? nullptr : import_model(view_stored(entries.front()));
+} catch (const Error&) {
+  return nullptr;
+}
+
+void write_compiled(PoseModel model, const CompiledModel& compiled) try {
+  const ZipMember member{"model.blob", export_model(compiled)};
+  write_file(compiled_path(model), write_zip({&member, 1}, ZipPacking::stored));
+} catch (const Error&) {
+  return;  // A cache may be read-only.
+}
+
 /// Kept for the life of the process, as the runtime is.
 struct Compiled {
   std::mutex lock;
@@ -114,6 +138,8 @@ struct Compiled {
   }
 };
 
+bool is_loaded(PoseModel model) { return Compiled::get().find(model) != nullptr; }
+
 }  // namespace
 
 const Asset& pose_asset() {
@@ -132,12 +158,24 @@ std::string name_of(PoseModel model) { return file_of(model).name; }
 
 void load_models(std::span<const PoseModel> models) {
   std::vector<PoseModel> wanted(models.begin(), models.end());
-  std::erase_if(wanted, [](PoseModel model) { return Compiled::get().find(model) != nullptr; });
+  const auto load_rest = [&](const auto& load) {
+    parallel_for(wanted.size(),
+                 [&](std::size_t i) { Compiled::get().keep(wanted[i], load(wanted[i])); });
+    std::erase_if(wanted, is_loaded);
+  };
+  std::erase_if(wanted, is_loaded);
   if (wanted.empty()) return;
   runtime_version();
-  const LoadedAsset asset = load_asset(pose_asset(), asset_cache_folder());
-  parallel_for(wanted.size(),
-               [&](std::size_t i) { Compiled::get().keep(wanted[i], compile(wanted[i], asset)); });
+  const Path cache = asset_cache_folder();
+  if (std::error_code unseen; std::filesystem::exists(asset_path(pose_asset(), cache), unseen))
+    load_rest(read_compiled);
+  if (wanted.empty()) return;
+  const LoadedAsset asset = load_asset(pose_asset(), cache);
+  load_rest([&](PoseModel model) {
+    std::shared_ptr<const CompiledModel> compiled = compile(model, asset);
+    write_compiled(model, *compiled);
+    return compiled;
+  });
 }
 
 Network make_network(PoseModel model) {

@@ -16,8 +16,8 @@ const Asset& pose_asset();
 /// Google's name for it: "pose_landmark_heavy".
 std::string name_of(PoseModel model);
 
-/// Compiles, side by side, those that this process has not yet. Throws if the runtime or the asset
-/// is missing.
+/// Loads, side by side, those that this process has not yet. They are compiled once, and kept in
+/// the asset cache. Throws if the runtime or the asset is missing.
 void load_models(std::span<const PoseModel> models);
 Network make_network(PoseModel model);
 

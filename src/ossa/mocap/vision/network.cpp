@@ -51,11 +51,19 @@ class Runtime {
   Handle compile(const Handle& model) const {
     using Compile = int(void*, void*, const char*, std::size_t, void**, ...);
     void* compiled = nullptr;
-    // Left alone, it would use bfloat16 where the CPU has it, and tie threads to cores.
-    check(library_.function<Compile>("ov_core_compile_model")(
-        core_, model.get(), "CPU", 8, &compiled, "INFERENCE_PRECISION_HINT", "f32", "NUM_STREAMS",
-        "1", "INFERENCE_NUM_THREADS", "1", "ENABLE_CPU_PINNING", "NO"));
+    check(library_.function<Compile>("ov_core_compile_model")(core_, model.get(), "CPU", 0,
+                                                              &compiled));
     return own(compiled, "ov_compiled_model_free");
+  }
+
+  Handle restore(std::string_view bytes) const {
+    return make("ov_core_import_model", "ov_compiled_model_free", core_, bytes.data(), bytes.size(),
+                "CPU");
+  }
+
+  std::string cpu_property(const char* name) const {
+    const Handle text = make("ov_core_get_property", "ov_free", core_, "CPU", name);
+    return static_cast<const char*>(text.get());
   }
 
   /// The floats of a request's input or output, which last as long as the request.
@@ -89,7 +97,17 @@ class Runtime {
     }
   }
 
-  Runtime() { call("ov_core_create", &core_); }
+  Runtime() {
+    call("ov_core_create", &core_);
+    // Left alone, it would use bfloat16 where the CPU has it, and tie threads to cores.
+    for (const auto& [key, value] : {std::pair{"INFERENCE_PRECISION_HINT", "f32"},
+                                     {"NUM_STREAMS", "1"},
+                                     {"INFERENCE_NUM_THREADS", "1"},
+                                     {"ENABLE_CPU_PINNING", "NO"}}) {
+      using Set = int(void*, const char*, ...);
+      check(library_.function<Set>("ov_core_set_property")(core_, "CPU", key, value));
+    }
+  }
 
   Handle own(void* object, const char* free) const {
     return {object, library_.function<void(void*)>(free)};
@@ -125,6 +143,24 @@ std::shared_ptr<const CompiledModel> compile_model(std::string_view tflite) {
   return std::make_shared<CompiledModel>(CompiledModel{runtime.compile(model)});
 }
 
+std::string export_model(const CompiledModel& model) {
+  const TemporaryFolder folder;
+  const std::string file = to_string(folder / "model.blob");
+  Runtime::get().call("ov_compiled_model_export_model", model.handle.get(), file.c_str());
+  return read_file(folder / "model.blob");
+}
+
+std::shared_ptr<const CompiledModel> import_model(std::string_view bytes) {
+  return std::make_shared<CompiledModel>(CompiledModel{Runtime::get().restore(bytes)});
+}
+
+std::string compile_target() {
+  const Runtime& runtime = Runtime::get();
+  return fmt::format("{} on {} with {}", runtime.version(),
+                     runtime.cpu_property("FULL_DEVICE_NAME"),
+                     runtime.cpu_property("OPTIMIZATION_CAPABILITIES"));
+}
+
 Network::Network(const CompiledModel& model)
     : request_(Runtime::get().make("ov_compiled_model_create_infer_request",
                                    "ov_infer_request_free", model.handle.get())) {
@@ -136,6 +172,9 @@ Network::Network(const CompiledModel& model)
     outputs_.push_back(runtime.tensor("ov_infer_request_get_output_tensor_by_index", request_, i));
 }
 
-void Network::run() { Runtime::get().call("ov_infer_request_infer", request_.get()); }
+void Network::run() {
+  Runtime::get().call("ov_infer_request_infer", request_.get());
+  ++run_count_;
+}
 
 }  // namespace ossa::mocap

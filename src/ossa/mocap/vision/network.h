@@ -16,6 +16,12 @@ std::string runtime_version();
 struct CompiledModel;
 std::shared_ptr<const CompiledModel> compile_model(std::string_view tflite);
 
+/// A compiled model as bytes, which load several times quicker than it compiles. They are only for
+/// the runtime and the kind of CPU that `compile_target` names.
+std::string export_model(const CompiledModel& model);
+std::shared_ptr<const CompiledModel> import_model(std::string_view bytes);
+std::string compile_target();
+
 /// The working memory for running a model of one input. It runs in float32 on the calling thread
 /// alone, so the same input always gives the same output.
 class Network {
@@ -24,12 +30,14 @@ class Network {
 
   std::span<float> input() { return input_; }
   void run();
+  int run_count() const { return run_count_; }
   std::span<const float> output(int index) const { return outputs_[index]; }
 
  private:
   std::unique_ptr<void, void (*)(void*)> request_;
   std::span<float> input_;
   std::vector<std::span<float>> outputs_;
+  int run_count_ = 0;
 };
 
 }  // namespace ossa::mocap

@@ -17,6 +17,17 @@ bool is_convincing(const Figure& figure) {
 
 }  // namespace
 
+void add_person(std::vector<Figure>& people, const Figure& figure) {
+  const auto twin =
+      std::ranges::find_if(people, [&](const Figure& other) { return coincide(figure, other); });
+  if (twin == people.end()) {
+    people.push_back(figure);
+  } else if (figure.score() > twin->score()) {
+    *twin = figure;
+  }
+  std::ranges::stable_sort(people, {}, [](const Figure& it) { return it.region.centre.x; });
+}
+
 std::vector<Figure> confirm_people(Network& body, const Picture& picture,
                                    std::span<const Detection> detections, int most_tries,
                                    const Figure* known) {
@@ -31,16 +42,9 @@ std::vector<Figure> confirm_people(Network& body, const Picture& picture,
     tried.push_back(detection.body);
 
     const Figure figure = settle_figure(body, picture, detection.body);
-    const auto is_same = [&](const Figure& other) { return coincide(figure, other); };
-    if (!is_convincing(figure) || (known != nullptr && is_same(*known))) continue;
-    const auto twin = std::ranges::find_if(people, is_same);
-    if (twin == people.end()) {
-      people.push_back(figure);
-    } else if (figure.score() > twin->score()) {
-      *twin = figure;
-    }
+    if (is_convincing(figure) && (known == nullptr || !coincide(figure, *known)))
+      add_person(people, figure);
   }
-  std::ranges::stable_sort(people, {}, [](const Figure& figure) { return figure.region.centre.x; });
   return people;
 }
 
@@ -50,7 +54,7 @@ float prominence_of(const Figure& figure, const Picture& picture) {
       figure.marks, [&](const Landmark& mark) { return picture.holds(mark.pixel); });
   const float aside = std::min(std::abs(2 * figure.region.centre.x / size.x - 1), 1.0f);
   const float stature = std::min(1.7f * pixels_per_metre(figure) / std::max(size.x, size.y), 1.0f);
-  return square(stature) * inside / mark_count * (1 - 0.5f * square(aside));
+  return square(stature * figure.score()) * inside / mark_count * (1 - 0.5f * square(aside));
 }
 
 void Crowd::count(const Picture& picture, const Figure* performer, std::span<const Figure> others) {

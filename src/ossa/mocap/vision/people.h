@@ -5,13 +5,16 @@
 
 namespace ossa::mocap {
 
+/// Keeps `people` in order from left to right, with the better of two readings of one person.
+void add_person(std::vector<Figure>& people, const Figure& figure);
+
 /// The detections that the body model bears out, each person once, from left to right. Those that
 /// are of `known` are passed over. Only the likeliest `most_tries` are read.
 std::vector<Figure> confirm_people(Network& body, const Picture& picture,
                                    std::span<const Detection> detections, int most_tries,
                                    const Figure* known = nullptr);
 
-/// How much of the picture somebody fills, discounted towards its sides.
+/// How much of the picture somebody fills, discounted towards its sides and where they are unclear.
 float prominence_of(const Figure& figure, const Picture& picture);
 
 /// Somebody other than the person who is followed.

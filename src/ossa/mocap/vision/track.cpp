@@ -15,6 +15,10 @@
 namespace ossa::mocap {
 namespace {
 
+constexpr std::size_t batch_size = 4;
+/// Readings of the body for each frame, on average at most.
+constexpr float reading_share = 0.6f;
+
 struct Recipe {
   PoseModel body;
   int max_side;       ///< Of the decoded pictures.
@@ -58,7 +62,7 @@ class Recorder {
  private:
   void count_people(const Followed& followed) {
     const Picture& picture = *followed.picture;
-    next_count_s_ = picture.time_s + 0.75f;
+    next_count_s_ = picture.time_s + 1;
     std::vector<Region> tiles = tiles_of(picture.size(), 1, 0);
     tiles.push_back(tiles_of(picture.size(), 0, 0).front());
     const Figure* performer = followed.figure ? &*followed.figure : nullptr;
@@ -98,39 +102,43 @@ void scale_pixels(Sighting& seen, Vec2 scale) {
   }
 }
 
-/// Each body depends on the one before, so the work is a pipeline: while one picture's body is
-/// read, the next is decoded and the last is recorded. The stages meet after every picture, so
+/// Each body depends on the one before, so the work is a pipeline: while one batch of pictures is
+/// read, the next is decoded and the last is recorded. The stages meet after every batch, so
 /// their results do not depend on which runs first.
 Pass follow(const VideoProbe& probe, const TrackOptions& options, const Wanted& wanted) {
   const Recipe recipe = recipe_for(options.quality);
   VideoStream stream(probe, {options.fps, options.trim, recipe.max_side});
   if (stream.duration_s() > options.max_duration_s)
     refuse_as_long(probe.path, options, stream.duration_s());
-  const auto decode = [&]() -> std::shared_ptr<const Picture> {
-    Bitmap bitmap;
-    const std::optional<float> time_s = stream.read(bitmap);
-    if (time_s > options.max_duration_s) refuse_as_long(probe.path, options, *time_s);
-    return time_s ? std::make_shared<Picture>(std::move(bitmap), *time_s) : nullptr;
+  using Batch = std::vector<std::shared_ptr<const Picture>>;  // The last ends with null.
+  const auto decode = [&] {
+    Batch batch;
+    while (batch.size() < batch_size && (batch.empty() || batch.back())) {
+      Bitmap bitmap;
+      const std::optional<float> time_s = stream.read(bitmap);
+      if (time_s > options.max_duration_s) refuse_as_long(probe.path, options, *time_s);
+      batch.push_back(time_s ? std::make_shared<Picture>(std::move(bitmap), *time_s) : nullptr);
+    }
+    return batch;
   };
 
   load_models(models_of(recipe));
-  Follower follower(recipe.body, wanted);
+  Follower follower(recipe.body, reading_share * std::max(options.fps, 30.0f), wanted);
   Recorder recorder(recipe);
   Progress progress("tracking", std::lround(stream.duration_s() * options.fps));
   std::size_t steps_shown = 0;
   std::vector<Followed> decided;
-  std::shared_ptr<const Picture> next = decode();
-  for (bool ended = false; !ended;) {
-    const std::shared_ptr<const Picture> picture = std::exchange(next, nullptr);
+  for (Batch next = decode(); !next.empty();) {
+    const Batch batch = std::exchange(next, {});
     const std::vector<Followed> to_record = std::exchange(decided, {});
     const Crowd crowd = recorder.crowd;
-    ended = !picture;
     parallel_for(2, [&](std::size_t stage) {
       if (stage == 0) {
-        decided = follower.add(picture, crowd);
+        for (const auto& picture : batch)
+          std::ranges::move(follower.add(picture, crowd), std::back_inserter(decided));
         return;
       }
-      next = decode();
+      if (batch.back()) next = decode();
       for (const Followed& followed : to_record) recorder.record(followed);
     });
     progress.advance(stream.step_count() - std::exchange(steps_shown, stream.step_count()));
