@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <new>
 
 #include "cli/command.h"
@@ -33,7 +34,13 @@ int main(int argc, char** argv) {
   try {
     Outcome outcome;
     run(argc, argv, outcome, as_json);
-    return report(outcome, as_json);
+    const int code = report(outcome, as_json);
+    if (outcome.afterwards) {
+      std::fflush(stdout);
+      as_json = false;  // The one object has been printed.
+      outcome.afterwards();
+    }
+    return code;
   } catch (const std::bad_alloc&) {
     return report_error("out of memory", as_json);
   } catch (const std::exception& error) {
