@@ -114,4 +114,23 @@ std::string print_hints(const BodyFit& fit, std::span<const SocketPin> sockets) 
   return text;
 }
 
+std::string print_pins(const RigHints& hints) {
+  std::string text = fmt::format("{}\nversion = {}\n", preamble, hints_version);
+  if (hints.fit.up) text += fmt::format("up = \"{}\"\n", axis_name(*hints.fit.up));
+  if (hints.fit.facing) text += fmt::format("facing = \"{}\"\n", axis_name(*hints.fit.facing));
+  const auto add_line = [&](std::string_view key, Vec3 p) {
+    text += fmt::format("{} = [{:.6g}, {:.6g}, {:.6g}]\n", key, p.x, p.y, p.z);
+  };
+  text += "\n[joints]\n";
+  const Scene preset = preset_skeleton(SkeletonFamily::unreal);
+  for (const Role role : all_roles) {
+    const std::optional<Vec3>& pin = hints.fit.pins[role];
+    if (pin) add_line(preset.nodes[(*preset.declared_roles)[role]].name, *pin);
+  }
+  text += "\n[sockets]\n";
+  for (const SocketPin& socket : hints.sockets)
+    add_line(quote_setting(socket.name), socket.position);
+  return text;
+}
+
 }  // namespace ossa

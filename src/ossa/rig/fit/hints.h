@@ -23,4 +23,7 @@ RigHints parse_hints(std::string_view bytes);
 /// fit's standing space.
 std::string print_hints(const BodyFit& fit, std::span<const SocketPin> sockets);
 
+/// A file that holds these hints and no others.
+std::string print_pins(const RigHints& hints);
+
 }  // namespace ossa
