@@ -153,9 +153,12 @@ export class Character {
     for (const mesh of this.skinnedMeshes) Object.assign(mesh, { boundingBox: null, boundingSphere: null });
   }
 
-  /** Sets a template's shape at once, and its images when they have loaded. @param {string} name */
+  /**
+   * Sets a template's shape at once, and its images when they have loaded.
+   * @param {string} [name] With none, every shape is 0 and the materials are the file's.
+   */
   async setTemplate(name) {
-    const template = this.extras.templates.find((it) => it.name === name);
+    const template = name === undefined ? { shape: {}, textures: [] } : this.extras.templates.find((it) => it.name === name);
     if (!template) throw new Error(`no template "${name}"`);
     this.setShape(template.shape ?? {});
     const { parser } = this.gltf;
