@@ -104,6 +104,8 @@ def lint(under: list[str], fix: bool) -> None:
     if scripts := ending(".js", ".mjs"):
         eslint = ROOT / "node_modules" / "eslint" / "bin" / "eslint.js"
         run("node", eslint, *(["--fix"] if fix else []), *scripts)
+    if any(path.parts[0] == "web" or path.name == "ossa.js" for path in files):
+        run("node", ROOT / "node_modules" / "typescript" / "bin" / "tsc", "--project", "web")
     if shell := ending(".sh") + [path for path in files if path.parent == Path(".ci")]:
         run("shellcheck", *shell)
     clang_tidy(ending(".cpp"))

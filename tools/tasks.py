@@ -20,7 +20,7 @@ def build(arguments: argparse.Namespace) -> None:
         environment.ensure_dev_tools()
         compile_targets("dev", *arguments.targets)
     else:
-        environment.ensure("core", "helpers")
+        environment.ensure("core", "helpers", "web")
         compile_targets("release")
 
 

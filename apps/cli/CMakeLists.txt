@@ -24,7 +24,7 @@ ${declarations}std::vector<Command> all_commands() { return {${calls}}; }
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(ossa_cli STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/commands.cpp)
 target_include_directories(ossa_cli PUBLIC ..)
-target_link_libraries(ossa_cli PUBLIC ossa_pipeline CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(ossa_cli PUBLIC ossa_server CLI11::CLI11 nlohmann_json::nlohmann_json)
 ossa_share_precompiled(ossa_cli)
 
 add_executable(ossa main.cpp)
