@@ -21,15 +21,14 @@ void pass_path(std::vector<std::string>& words, std::string_view placeholder, co
   if (!asked) words.push_back(text);
 }
 
-/// The last line of standard error, where a Python traceback has its cause.
+}  // namespace
+
 std::string last_words(std::string_view errors) {
   constexpr std::size_t longest = 300;
   errors = trim(errors);
   errors = errors.substr(errors.find_last_of("\r\n") + 1, longest);
   return errors.empty() ? "" : fmt::format(", saying \"{}\"", printable(valid_utf8(errors)));
 }
-
-}  // namespace
 
 std::vector<std::string> split_command(std::string_view command) {
   std::vector<std::string> words;

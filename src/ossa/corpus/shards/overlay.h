@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ossa/corpus/shoot/shot.h"
+#include "ossa/render/layout.h"
+
+namespace ossa::corpus {
+
+/// One image four times over: with its boxes and joints; with its masks and keypoints; its depth;
+/// its normals. A shot without pictures has the first two, on grey. Each cell is `side` pixels
+/// square.
+SheetStrip overlay_strip(const Shot& shot, int side);
+
+}  // namespace ossa::corpus
