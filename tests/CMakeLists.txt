@@ -17,3 +17,6 @@ gtest_discover_tests(ossa_tests DISCOVERY_MODE PRE_TEST)
 add_executable(ossa_probe oracles/probe.cpp support/posed.cpp support/random_scene.cpp)
 target_include_directories(ossa_probe PRIVATE .)
 target_link_libraries(ossa_probe PRIVATE ossa_formats)
+
+add_executable(ossa_spot oracles/spot.cpp)
+target_link_libraries(ossa_spot PRIVATE ossa_mocap)

@@ -55,7 +55,7 @@ std::vector<ModelPass> model_passes(const CorpusRenderJob& job, const Rendering&
     if (model.checkpoint.empty())
       warn(warnings, "no checkpoint is recorded; give --{}-checkpoint", task);
     ModelPass pass(rendering, identify_model(model), passes.empty() ? nullptr : &passes.back());
- passes.push_back(std::move(pass));
+    passes.push_back(std::move(pass));
   }
   return passes;
 }
