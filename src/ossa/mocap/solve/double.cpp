@@ -54,15 +54,14 @@ void rebind(Scene& scene, std::span<const Vec3> scales) {
   }
 }
 
-/// No landmark shows the toes bend, so they bend just enough to stay out of the floor.
+/// No landmark shows the toes bend, so they lie flat on the floor and straighten as they leave it.
 Quat toes_turn(const Places& at, Side side, const Build& build) {
-  const StandardBone toes = standard_bone(Role::left_toes);
-  const Vec3 sole = toes.head - standard_heel(Side::left);
+  constexpr float straight_at_m = 0.14f;
+  const Vec3 sole = standard_bone(Role::left_toes).head - standard_heel(Side::left);
   const Vec3 ball = at[ball_site(side)];
   const float pitch = std::atan2(sole.y, sole.z) - std::asin(unit(ball - at[heel_site(side)]).y);
-  const float room = (ball.y / build.size() - ball_height_m) / distance(toes.head, toes.tail);
-  const float bend = pitch - std::asin(std::clamp(room, 0.0f, 1.0f));
-  return turn_about(-axis_x, std::clamp(bend, 0.0f, radians(60)));
+  const float lift_m = ball.y / build.size() - ball_height_m;
+  return turn_about(-axis_x, ease(straight_at_m, 0, lift_m) * std::clamp(pitch, 0.0f, radians(70)));
 }
 
 std::vector<Contact> contacts_of(const Fit& fit, Run kept) {

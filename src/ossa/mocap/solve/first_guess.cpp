@@ -1,5 +1,6 @@
 #include "ossa/mocap/solve/fit.h"
 #include "ossa/mocap/solve/lift.h"
+#include "ossa/motion/signal.h"
 
 namespace ossa::mocap::solver {
 namespace {
@@ -146,6 +147,21 @@ void guess_poses(Fit& fit, const Figures& figures, Vec3 up) {
   std::fill(fit.poses.begin() + last + 1, fit.poses.end(), fit.poses[last]);
 }
 
+void find_losses(Fit& fit) {
+  constexpr float shortest_loss_s = 0.4f;
+  std::vector<bool> empty(fit.frame_count());
+  for (int f = 0; f < fit.frame_count(); ++f) {
+    empty[f] = std::ranges::none_of(fit.footage, [&](const Footage& it) {
+      return std::ranges::any_of(limb_marks,
+                                 [&](Mark m) { return it.frames[f][m].confidence > 0; });
+    });
+  }
+  fit.moments.resize(empty.size());
+  for (const Run& run : find_runs(empty, 0, frames_in(shortest_loss_s, fit.fps))) {
+    for (int f = run.begin; f < run.end; ++f) fit.moments[f].lost = true;
+  }
+}
+
 }  // namespace
 
 Fit first_guess(std::span<const View> views, std::vector<Footage> footage,
@@ -178,14 +194,9 @@ Fit first_guess(std::span<const View> views, std::vector<Footage> footage,
   guess_poses(fit, figures, up);
 
   Vec3 centre(0);
-  fit.moments.resize(fit.poses.size());
-  for (int f = 0; f < fit.frame_count(); ++f) {
-    centre += fit.poses[f].place / static_cast<float>(fit.frame_count());
-    fit.moments[f].lost = std::ranges::none_of(fit.footage, [&](const Footage& it) {
-      return std::ranges::any_of(limb_marks,
-                                 [&](Mark m) { return it.frames[f][m].confidence > 0; });
-    });
-  }
+  for (const BodyPose& pose : fit.poses)
+    centre += pose.place / static_cast<float>(fit.frame_count());
+  find_losses(fit);
   const Quat upright = turn_between(up, axis_y);
   move_world(fit, {upright * -centre, upright});
   fit.setting.floor = {};

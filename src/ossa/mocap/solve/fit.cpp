@@ -31,6 +31,16 @@ void move_world(Fit& fit, const Transform& change) {
   }
   const Transform back{local_point(change, Vec3(0)), conjugate(change.rotation)};
   for (Camera& camera : fit.setting.cameras) camera.from_world = camera.from_world * back;
+  for (Footage& footage : fit.footage) {
+    if (footage.depth != Depth::world) continue;
+    for (Sighting& seen : footage.frames) {
+      for (Landmark& mark : seen.marks) mark.point = transform_point(change, mark.point);
+      for (std::optional<HandSighting>& hand : seen.hands) {
+        if (!hand) continue;
+        for (Landmark& mark : hand->marks) mark.point = change.rotation * mark.point;
+      }
+    }
+  }
   Floor& floor = fit.setting.floor;
   floor.up = change.rotation * floor.up;
   floor.level_m += dot(floor.up, change.translation);

@@ -14,6 +14,8 @@ struct Camera {
   float focal = 1;        ///< Pixels.
   float usual_focal = 1;  ///< What to believe where the take does not tell.
   bool is_known = false;
+  /// How much later its frames were taken than they are now timed, if that is open to question.
+  std::optional<float> delay_s;
   float point_scale = 1;  ///< The relative points' size over the performer's.
   float lean_rad = 0;     ///< By which they tip about the picture's horizontal.
   float parallax = 1;     ///< 1 if their z is along the ray to the hips; 0 if along the camera's.
@@ -30,15 +32,19 @@ struct Floor {
 struct Setting {
   Build build;
   Floor floor;
+  /// How far a foot that looks planted gets, as a share of the body's way. Real feet roll in ways
+  /// that few landmarks show, and strides measured without that would shorten the lens.
+  float creep = 0;
   std::vector<Camera> cameras;  ///< By view; none for measured points.
 };
 
-/// Their numbers: the traits, the floor, then each camera.
+/// Their numbers: the traits, the floor, the creep, then each camera.
 namespace shared {
-inline constexpr int tilt = trait_count, level = tilt + 2;
-inline constexpr int turn = 0, place = 3, focal = 6, point_scale = 7, lean = 8, parallax = 9;
+inline constexpr int tilt = trait_count, level = tilt + 2, creep = level + 1;
+inline constexpr int turn = 0, place = 3, focal = 6, point_scale = 7, lean = 8, parallax = 9,
+                     delay = 10;
 
-constexpr int of_camera(int view, int unknown) { return level + 1 + 10 * view + unknown; }
+constexpr int of_camera(int view, int unknown) { return creep + 1 + (delay + 1) * view + unknown; }
 }  // namespace shared
 
 /// What one foot does on one frame.
@@ -46,14 +52,18 @@ struct Footing {
   bool planted = false;
   bool on_floor = false;  ///< Planted, and not on a step; or sliding while it bears the body.
   bool on_heel = false;   ///< It rocks on its heel rather than its ball.
-  bool unseen = false;    ///< No camera has seen it for a while, so it just stands.
+  /// Its landmarks move on from here too fast for a stance. A fit that has planted it hides that.
+  bool hurries = false;
+  bool unseen = false;  ///< No camera has seen it for a while, so it just stands.
 };
 
 /// What is known of a frame besides its landmarks.
 struct Moment {
   std::array<Footing, 2> feet;  ///< By `Side`.
   bool t_pose = false;
-  bool lost = false;   ///< No view shows the performer.
+  bool in_flight = false;
+  bool off_the_edge = false;  ///< Below the floor, which was a table or a landing.
+  bool lost = false;          ///< No view shows the performer, for too long to bridge.
   float unrest_m = 0;  ///< How far from over the feet its movement may put the centre of mass.
 };
 
@@ -82,17 +92,23 @@ Fit first_guess(std::span<const View> views, std::vector<Footage> footage,
 /// Works out `Fit::pans` from how the background moved, with the focal lengths as they now are.
 void follow_pans(Fit& fit);
 
-/// Moves the poses, the cameras and the floor alike.
+/// Moves the poses, the cameras, any measured points and the floor alike.
 void move_world(Fit& fit, const Transform& change);
 
 std::vector<Places> all_places(const Fit& fit);
 
+/// Learns from the fit so far how good each view's relative points are, and trusts them that much.
+void judge_points(Fit& fit);
+
 /// How strictly one pass of the fit takes its evidence.
 struct Pass {
   int iterations = 0;
-  float outlier_sigmas = 0;  ///< Landmarks further off than this lose their weight.
-  float slip_m_s = 0;        ///< How fast a planted foot may move; 0 before there is a floor.
-  bool calibrates = true;    ///< Whether the `Setting` may change.
+  float outlier_sigmas = 2.5f;  ///< Landmarks further off than this lose their weight.
+  float slip_m_s = 0;           ///< How fast a planted foot may move; 0 before there is a floor.
+  /// Scales how much movement is usual. Smoothing shortens movement in depth more than across the
+  /// picture, which would pass for a shorter lens, so passes that calibrate smooth less.
+  float liveliness = 1;
+  bool calibrates = true;  ///< Whether the `Setting` may change.
 };
 
 /// Improves all poses, and the setting, by damped Gauss-Newton steps. A long take is calibrated on

@@ -136,7 +136,7 @@ std::vector<Sighting> steadied(const Footage& footage) {
   return steady;
 }
 
-void retime(Footage& footage, float offset_s, int count) {
+std::vector<Sighting> retimed(const Footage& footage, float offset_s, int count) {
   const int own_count = static_cast<int>(footage.frames.size());
   std::vector<Sighting> frames(count);
   for (int f = 0; f < count; ++f) {
@@ -151,7 +151,7 @@ void retime(Footage& footage, float offset_s, int count) {
       if (mark.confidence > 0) frames[f].marks[m] = mark;
     }
   }
-  footage.frames = std::move(frames);
+  return frames;
 }
 
 std::vector<float> running_median(std::span<const float> values, int radius) {

@@ -19,6 +19,8 @@ struct Footage {
   /// The part of the landmarks' error that changes from frame to frame, on one axis.
   float pixel_noise_m = 0;
   Vec3 point_noise_m{0};
+  /// The part of a bone's error that lasts, and so cannot be averaged out; at first, MediaPipe's.
+  float point_bias_m = 0.06f;
 };
 
 /// Above this weight a landmark was seen, and below it guessed.
@@ -44,11 +46,12 @@ void undo_swaps(Footage& footage);
 /// were not seen have no confidence.
 std::vector<Sighting> steadied(const Footage& footage);
 
-/// When `other` began, in seconds after `first`, from how the landmarks move in both.
+/// When `other` began, in seconds after `first`, from how the landmarks move in both; to the
+/// nearest frame.
 float offset_by_motion(const Footage& first, const Footage& other, Warnings& warnings);
 
-/// Resamples footage that began at `offset_s` onto `count` frames from time zero.
-void retime(Footage& footage, float offset_s, int count);
+/// Footage that began at `offset_s`, resampled onto `count` frames from time zero.
+std::vector<Sighting> retimed(const Footage& footage, float offset_s, int count);
 
 /// A whole number of frames, at least one.
 inline int frames_in(float seconds, float fps) {

@@ -20,6 +20,10 @@ bool find_unseen_feet(Fit& fit);
 /// are taken lightly, and the floor is put under the planted feet.
 void find_contacts(Fit& fit, bool is_fitted);
 
+/// The floor of the fit is where the performer stands longest, which may be a table. This is the
+/// height against it, zero or less, of the lowest place where they stand.
+float lowest_level_m(const Fit& fit, std::span<const Places> places);
+
 /// Decides whether each foot that is down bears on its heel or its ball.
 void find_pivots(Fit& fit);
 

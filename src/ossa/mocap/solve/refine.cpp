@@ -15,13 +15,14 @@ std::vector<bool> free_unknowns(const Fit& fit, const Pass& pass, bool calibrate
   std::vector<bool> free(shared::of_camera(views, 0), calibrates);
   if (!calibrates) return free;
   free[static_cast<int>(Trait::size)] = fit.size_is_measured;
-  free[shared::level] = pass.slip_m_s > 0;
+  free[shared::level] = free[shared::creep] = pass.slip_m_s > 0;
   free[shared::tilt] = free[shared::tilt + 1] = pass.slip_m_s > 0 && !fit.up_is_known;
   for (int view = 0; view < views; ++view) {
     const bool is_known = fit.setting.cameras[view].is_known;
     for (int k = 0; k < shared::focal; ++k)
       free[shared::of_camera(view, k)] = view > 0 && !is_known;
     free[shared::of_camera(view, shared::focal)] = !is_known;
+    free[shared::of_camera(view, shared::delay)] = fit.setting.cameras[view].delay_s.has_value();
     for (const int k : {shared::point_scale, shared::lean, shared::parallax}) {
       free[shared::of_camera(view, k)] = fit.footage[view].depth == Depth::relative;
     }
@@ -44,6 +45,7 @@ void move_setting(Setting& setting, std::span<const double> step) {
   Floor& floor = setting.floor;
   floor.up = normalize(floor.up + Vec3(step[shared::tilt], 0, step[shared::tilt + 1]));
   floor.level_m += step[shared::level];
+  setting.creep += step[shared::creep];
   for (int view = 0; view < std::ssize(setting.cameras); ++view) {
     Camera& camera = setting.cameras[view];
     const std::span own = step.subspan(shared::of_camera(view, 0));
@@ -55,6 +57,7 @@ void move_setting(Setting& setting, std::span<const double> step) {
     camera.point_scale *= std::exp(own[shared::point_scale]);
     camera.lean_rad += own[shared::lean];
     camera.parallax += own[shared::parallax];
+    if (camera.delay_s) *camera.delay_s += own[shared::delay];
   }
 }
 
@@ -72,11 +75,14 @@ class Problem {
 
   /// Levenberg-Marquardt, except that a step which fails is shortened rather than solved again.
   void minimise() {
-    constexpr double settled = 0.002;
+    const double settled = 0.002;
     std::vector<double> step;
     double best = infinity;
-    for (int i = 0; i < pass_.iterations; ++i) {
+    for (int i = 0; i < 1 * pass_.iterations; ++i) {
       const double cost = linearise();
+      if (0 > 1)
+        fmt::print(stderr, "{} {:.0f} c {:.3f} f {:.0f}\n", i, cost, fit_.setting.creep,
+                   fit_.setting.cameras[0].focal);
       if (cost <= best * (1 + settled)) {
         if (cost > best * (1 - settled)) return;
         best = cost;

@@ -79,6 +79,29 @@ Agreement agreement_at(const Fit& fit, const Places& at, int frame) {
   return result;
 }
 
+/// Frames on which the performer is upside down or lies in the air, from take-off to landing.
+std::vector<bool> find_tumbles(const Fit& fit, std::span<const Places> places) {
+  const Floor& floor = fit.setting.floor;
+  const int count = fit.frame_count(), longest_flight = frames_in(0.8f, fit.fps);
+  const auto stands = [&](int f) {
+    return std::ranges::any_of(fit.moments[f].feet, &Footing::planted);
+  };
+  const auto is_high = [&](Vec3 p) { return floor.height_of(p) > 0.3f; };
+  std::vector<bool> tumbles(count);
+  for (int f = 0; f < count; ++f) {
+    const float upright = dot(trunk_of(places[f]), floor.up);
+    const bool lies = upright < 0.3f && !stands(f) && std::ranges::all_of(places[f], is_high);
+    tumbles[f] = !fit.moments[f].lost && (upright < -0.5f || lies);
+  }
+  for (const Run& run : find_runs(tumbles, 0, frames_in(0.07f, fit.fps))) {
+    for (int f = run.begin; f >= std::max(run.begin - longest_flight, 0) && !stands(f); --f)
+      tumbles[f] = true;
+    for (int f = run.end; f < std::min(run.end + longest_flight, count) && !stands(f); ++f)
+      tumbles[f] = true;
+  }
+  return tumbles;
+}
+
 }  // namespace
 
 Run find_t_poses(Fit& fit) {
@@ -128,22 +151,23 @@ std::vector<Doubt> find_doubts(const Fit& fit, std::span<const Places> places, R
       doubts.push_back({{run.begin / fit.fps, last / fit.fps}, std::string(reason)});
     }
   };
-  std::vector<float> misses(fit.frame_count());
-  for (int f = 0; f < fit.frame_count(); ++f) misses[f] = agreement_at(fit, places[f], f).miss_m;
+  std::vector<float> misses(fit.frame_count()), seen(fit.frame_count());
+  for (int f = 0; f < fit.frame_count(); ++f) {
+    const Agreement agreement = agreement_at(fit, places[f], f);
+    misses[f] = agreement.miss_m, seen[f] = agreement.seen;
+  }
   misses = running_median(misses, frames_in(0.07f, fit.fps));
-  const Floor& floor = fit.setting.floor;
+  const float faint = 0.5f * percentile(seen, 0.75f);
+  const std::vector<bool> tumbles = find_tumbles(fit, places);
 
-  doubt("the performer was not seen, so the motion is made up", 0, 0.4f,
+  doubt("the performer was not seen, so the motion is made up", 0, 0,
         [&](int f) { return fit.moments[f].lost; });
+  doubt("little of the performer could be made out", 0, 0.4f,
+        [&](int f) { return seen[f] < faint && !fit.moments[f].lost; });
   doubt("no body can move as the landmarks do", 0.3f, 0.1f,
         [&](int f) { return misses[f] > 0.08f * fit.setting.build.size(); });
   doubt("the performer is upside down or lying in the air, which estimators often get wrong", 0.3f,
-        0.07f, [&](int f) {
-          const auto is_high = [&](Vec3 p) { return floor.height_of(p) > 0.3f; };
-          const float upright = dot(trunk_of(places[f]), floor.up);
-          return fit.setting.cameras.size() == 1 && !fit.moments[f].lost &&
-                 (upright < -0.5f || (upright < 0.3f && std::ranges::all_of(places[f], is_high)));
-        });
+        0, [&](int f) { return fit.setting.cameras.size() == 1 && tumbles[f]; });
   doubt("no foot is planted, so the travel is uncertain", 0, 1.5f, [&](int f) {
     const Moment& it = fit.moments[f];
     return !fit.size_is_measured && !it.lost && !it.feet[0].planted && !it.feet[1].planted;

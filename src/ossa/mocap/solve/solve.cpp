@@ -31,27 +31,78 @@ void require_solvable(std::span<const View> views, const SolveOptions& options) 
   }
 }
 
-/// Every view on the first one's frames.
-std::vector<Footage> synchronise(std::span<const View> views, std::vector<float>& out_offsets_s,
-                                 Warnings& warnings) {
-  std::vector<Footage> footage{prepare_footage(views[0])};
-  out_offsets_s = {0};
-  for (const View& view : views.subspan(1)) {
-    Footage other = prepare_footage(view);
-    Warnings own;
-    const float offset_s =
-        view.offset_s ? *view.offset_s : offset_by_motion(footage[0], other, own);
-    add_warnings(warnings, view.source, own);
-    retime(other, offset_s, static_cast<int>(footage[0].frames.size()));
-    footage.push_back(std::move(other));
-    out_offsets_s.push_back(offset_s);
+/// Puts every view on the first one's frames.
+class Timing {
+ public:
+  Timing(std::span<const View> views, Warnings& warnings) : views_(views) {
+    for (const View& view : views) {
+      const Footage& own = footage_.emplace_back(prepare_footage(view));
+      Warnings told;
+      offsets_s_.push_back(footage_.size() == 1 ? 0
+                           : view.offset_s      ? *view.offset_s
+                                                : offset_by_motion(footage_[0], own, told));
+      add_warnings(warnings, view.source, told);
+    }
   }
-  return footage;
+
+  const std::vector<float>& offsets_s() const { return offsets_s_; }
+
+  /// Call it once: the first view's frames are given away.
+  std::vector<Footage> take_footage() {
+    const int count = static_cast<int>(footage_[0].frames.size());
+    std::vector<Footage> all;
+    all.push_back(std::move(footage_[0]));
+    for (std::size_t v = 1; v < views_.size(); ++v) {
+      all.push_back(
+          {footage_[v].depth, footage_[v].fps, retimed(footage_[v], offsets_s_[v], count)});
+    }
+    return all;
+  }
+
+  /// Moves the views that were timed by their motion by the delay that the fit has found in them,
+  /// and says whether it may look for more.
+  void adjust(Fit& fit, bool stays_open) {
+    for (std::size_t v = 1; v < views_.size(); ++v) {
+      if (views_[v].offset_s) continue;
+      std::optional<float>& delay_s = fit.setting.cameras[v].delay_s;
+      offsets_s_[v] += delay_s.value_or(0);
+      fit.footage[v].frames = retimed(footage_[v], offsets_s_[v], fit.frame_count());
+      delay_s = stays_open ? std::optional(0.0f) : std::nullopt;
+    }
+  }
+
+ private:
+  std::span<const View> views_;
+  std::vector<Footage> footage_;
+  std::vector<float> offsets_s_;
+};
+
+/// Each pass is stricter than the last, and is told what the last one revealed. Gives the frames
+/// between any T-poses.
+Run fit_in_passes(Fit& fit, Timing& timing) {
+  timing.adjust(fit, true);
+  refine(fit, {.iterations = 6, .outlier_sigmas = 4, .liveliness = 1.5f});
+  const Run kept = find_t_poses(fit);
+  for (const bool has_floor : {false, true}) {
+    timing.adjust(fit, true);
+    judge_points(fit);
+    find_contacts(fit, has_floor);
+    refine(
+        fit,
+        {.iterations = has_floor ? 4 : 6, .slip_m_s = has_floor ? 0.07f : 0.15f, .liveliness = 4});
+  }
+  timing.adjust(fit, false);
+  for (const float slip_m_s : {0.03f, 0.004f}) {
+    find_contacts(fit, true);
+    refine(fit, {.iterations = 4, .slip_m_s = slip_m_s, .calibrates = false});
+  }
+  return kept;
 }
 
 /// Makes the floor Y = 0, with the performer starting over the origin. They face +Z on the whole,
 /// or at the start if they turn about.
 void settle_axes(Fit& fit, Run kept) {
+  fit.setting.floor.level_m += lowest_level_m(fit, all_places(fit));
   const Floor floor = fit.setting.floor;
   move_world(fit, {-floor.level_m * axis_y, turn_between(floor.up, axis_y)});
   const auto mean_left = [&](int end) {
@@ -85,18 +136,11 @@ void report_cameras(const Fit& fit, std::span<const View> views, Run kept, Captu
 Capture solve(std::span<const View> views, const SolveOptions& options, Warnings& warnings) {
   require_solvable(views, options);
   Capture capture{.fps = views[0].fps};
-  Fit fit = first_guess(views, synchronise(views, capture.offsets_s, warnings), options.height_m);
+  Timing timing(views, warnings);
+  Fit fit = first_guess(views, timing.take_footage(), options.height_m);
   capture.in_world = find_unseen_feet(fit) || fit.up_is_known;
-
-  // Each pass is stricter than the last, and is told what the last one revealed.
-  refine(fit, {.iterations = 6, .outlier_sigmas = 4});
-  const Run kept = find_t_poses(fit);
-  find_contacts(fit, false);
-  refine(fit, {.iterations = 7, .outlier_sigmas = 2.5f, .slip_m_s = 0.1f});
-  find_contacts(fit, true);
-  refine(fit, {.iterations = 5, .outlier_sigmas = 2.5f, .slip_m_s = 0.03f});
-  find_pivots(fit);
-  refine(fit, {.iterations = 4, .outlier_sigmas = 2.5f, .slip_m_s = 0.004f, .calibrates = false});
+  const Run kept = fit_in_passes(fit, timing);
+  capture.offsets_s = timing.offsets_s();
   settle_axes(fit, kept);
 
   const std::vector<Places> places = all_places(fit);

@@ -1,9 +1,14 @@
+#include <ranges>
+
+#include <Eigen/Cholesky>
+
 #include "ossa/mocap/solve/footage.h"
 #include "ossa/motion/signal.h"
 
 // Two distant cameras agree on one coordinate of every point: its height above the plane that holds
 // both their lines of sight. So at the right offset, some direction in one picture moves exactly as
 // some direction in the other, and the first canonical correlation of their movements is near 1.
+// That is cheap enough to try at every offset. Epipolar geometry then decides among the best.
 
 namespace ossa::mocap::solver {
 namespace {
@@ -11,8 +16,7 @@ namespace {
 using Moves = std::array<Vec2, limb_marks.size()>;
 
 /// Each landmark's offset from its own slow path, which perspective bends; zero where unseen.
-std::vector<Moves> quick_moves(const Footage& footage) {
-  const std::vector<Sighting> steady = steadied(footage);
+std::vector<Moves> quick_moves(std::span<const Sighting> steady, float fps) {
   std::vector<Moves> moves(steady.size());
   std::vector<Vec3> pixels(steady.size());
   std::vector<float> weights(steady.size());
@@ -21,7 +25,7 @@ std::vector<Moves> quick_moves(const Footage& footage) {
       pixels[f] = Vec3(steady[f][limb_marks[i]].pixel, 0);
       weights[f] = std::max(steady[f][limb_marks[i]].confidence, 1e-6f);
     }
-    const std::vector<Vec3> slow = smooth_fit(pixels, weights, 0.4f * footage.fps);
+    const std::vector<Vec3> slow = smooth_fit(pixels, weights, 0.4f * fps);
     for (std::size_t f = 0; f < steady.size(); ++f) {
       if (weights[f] == 1) moves[f][i] = Vec2(pixels[f] - slow[f]);
     }
@@ -29,11 +33,15 @@ std::vector<Moves> quick_moves(const Footage& footage) {
   return moves;
 }
 
+int sampling_step(Run shared) {
+  constexpr int most_samples = 400;
+  return 1 + (shared.end - shared.begin) / most_samples;
+}
+
 /// With frame 0 of `b` at frame `lag` of `a`, over the frames `shared` of `a`.
 float correlation(std::span<const Moves> a, std::span<const Moves> b, int lag, Run shared) {
-  constexpr int most_samples = 400;
   glm::dmat2 aa(1e-6), bb(1e-6), ab(0);
-  for (int f = shared.begin; f < shared.end; f += 1 + (shared.end - shared.begin) / most_samples) {
+  for (int f = shared.begin; f < shared.end; f += sampling_step(shared)) {
     for (std::size_t i = 0; i < limb_marks.size(); ++i) {
       const glm::dvec2 p = a[f][i], q = b[f - lag][i];
       if (p.x == 0 || q.x == 0) continue;
@@ -49,37 +57,93 @@ float correlation(std::span<const Moves> a, std::span<const Moves> b, int lag, R
   return std::isfinite(largest) ? std::sqrt(std::clamp(largest, 0.0, 0.9999)) : 0;
 }
 
+/// How far the landmarks lie from the epipolar lines of the fundamental matrix that suits them best
+/// (Hartley's normalised eight-point algorithm), as Sampson's distance.
+double epipolar_miss(std::span<const Sighting> a, std::span<const Sighting> b, int lag,
+                     Run shared) {
+  using Eigen::Vector3d;
+  std::array<std::vector<Vector3d>, 2> points;
+  for (int f = shared.begin; f < shared.end; f += sampling_step(shared)) {
+    for (const Mark mark : limb_marks) {
+      const Landmark &p = a[f][mark], &q = b[f - lag][mark];
+      if (p.confidence == 0 || q.confidence == 0) continue;
+      points[0].emplace_back(p.pixel.x, p.pixel.y, 0);
+      points[1].emplace_back(q.pixel.x, q.pixel.y, 0);
+    }
+  }
+  const auto count = static_cast<double>(points[0].size());
+  for (std::vector<Vector3d>& own : points) {
+    Vector3d centre = Vector3d::Zero();
+    double spread = 1e-9;
+    for (const Vector3d& p : own) centre += p / count;
+    for (const Vector3d& p : own) spread += (p - centre).norm() / count;
+    for (Vector3d& p : own) p = (p - centre) / spread + Vector3d::UnitZ();
+  }
+  Eigen::Matrix<double, 9, 9> moments = 1e-9 * Eigen::Matrix<double, 9, 9>::Identity();
+  for (std::size_t i = 0; i < points[0].size(); ++i) {
+    const Eigen::Matrix<double, 9, 1> row = (points[0][i] * points[1][i].transpose()).reshaped();
+    moments += row * row.transpose();
+  }
+  // The least eigenvector, by inverse iteration.
+  const auto factor = moments.llt();
+  Eigen::Matrix<double, 9, 1> least = Eigen::Matrix<double, 9, 1>::LinSpaced(1, 2);
+  for (int i = 0; i < 30; ++i) least = factor.solve(least).normalized();
+  const Eigen::Map<Eigen::Matrix3d> fundamental(least.data());
+  double miss = 0;
+  for (std::size_t i = 0; i < points[0].size(); ++i) {
+    const Vector3d in_a = fundamental * points[1][i], in_b = fundamental.transpose() * points[0][i];
+    miss +=
+        std::abs(in_a.dot(points[0][i])) / std::hypot(in_a.head<2>().norm(), in_b.head<2>().norm());
+  }
+  return miss / count;
+}
+
 }  // namespace
 
 float offset_by_motion(const Footage& first, const Footage& other, Warnings& warnings) {
   constexpr float convincing = 0.7f;
-  const std::vector<Moves> a = quick_moves(first), b = quick_moves(other);
+  constexpr std::size_t most_candidates = 16;
+  const std::vector<Sighting> a = steadied(first), b = steadied(other);
+  const std::vector<Moves> moves_a = quick_moves(a, first.fps), moves_b = quick_moves(b, first.fps);
   const int count_a = static_cast<int>(a.size()), count_b = static_cast<int>(b.size());
   const int least_shared = (std::min(count_a, count_b) + 1) / 2;
-  const int first_lag = least_shared - count_b;
-  std::vector<float> correlations, scores;
-  for (int lag = first_lag; lag <= count_a - least_shared; ++lag) {
-    const Run shared{std::max(lag, 0), std::min(count_a, count_b + lag)};
-    correlations.push_back(correlation(a, b, lag, shared));
-    // Fisher's z: a short overlap agrees by chance more easily.
-    scores.push_back(std::atanh(correlations.back()) * std::sqrt(shared.end - shared.begin));
+  const int first_lag = least_shared - count_b, last_lag = count_a - least_shared;
+  const auto shared = [&](int lag) {
+    return Run{std::max(lag, 0), std::min(count_a, count_b + lag)};
+  };
+  const auto overlap = [&](int lag) { return shared(lag).end - shared(lag).begin; };
+
+  std::vector<float> correlations{0};
+  for (int lag = first_lag; lag <= last_lag; ++lag) {
+    correlations.push_back(correlation(moves_a, moves_b, lag, shared(lag)));
   }
-  int best = static_cast<int>(std::ranges::max_element(scores) - scores.begin());
-  if (correlations[best] < convincing) {
+  correlations.push_back(0);
+  std::vector<std::pair<float, int>> peaks;
+  for (int lag = first_lag; lag <= last_lag; ++lag) {
+    const float* here = &correlations[lag - first_lag + 1];
+    if (*here < std::max({here[-1], here[1], convincing})) continue;
+    // Fisher's z: a short overlap agrees by chance more easily.
+    peaks.emplace_back(std::atanh(*here) * std::sqrt(overlap(lag)), lag);
+  }
+  std::ranges::sort(peaks, std::greater());
+  peaks.resize(std::min(peaks.size(), most_candidates));
+  if (peaks.empty()) {
     warn(warnings,
          "its motion matches the first view's at no offset, so they are taken to start "
          "together; begin a take with a clap or a jump");
     return 0;
   }
-  const auto is_inner = [&] { return best > 0 && best + 1 < std::ssize(scores); };
-  while (is_inner() && correlations[best + 1] > correlations[best]) ++best;
-  while (is_inner() && correlations[best - 1] > correlations[best]) --best;
-  float fraction = 0;
-  if (is_inner()) {
-    const float before = correlations[best - 1], after = correlations[best + 1];
-    fraction = (after - before) / std::max(2 * (2 * correlations[best] - before - after), 1e-9f);
-  }
-  return (first_lag + best + fraction) / first.fps;
+
+  // Among the repeats of one move, the longest overlap wins.
+  const auto cost = [&](int lag) {
+    return epipolar_miss(a, b, lag, shared(lag)) / std::pow(overlap(lag), 0.25);
+  };
+  const int best =
+      std::ranges::min(peaks, {}, [&](const auto& peak) { return cost(peak.second); }).second;
+  const int reach = frames_in(0.15f, first.fps);
+  const auto nearby =
+      std::views::iota(std::max(best - reach, first_lag), std::min(best + reach, last_lag) + 1);
+  return std::ranges::min(nearby, {}, cost) / first.fps;
 }
 
 }  // namespace ossa::mocap::solver

@@ -36,18 +36,27 @@ void add_foot(const Instant& now, Side side, Objective& objective) {
     const Site at = is_heel ? heel_site(side) : ball_site(side);
     const float clearance_m = is_heel ? 0 : ball_height_m * now.fit.setting.build.size();
     const bool bears = foot.on_heel == is_heel;
-    const bool sinks = now.fit.setting.floor.height_of(now[at].at) < clearance_m;
+    const bool sinks =
+        !now.moment().off_the_edge && now.fit.setting.floor.height_of(now[at].at) < clearance_m;
     if (sinks || (foot.on_floor && bears)) {
       const float error_m = sinks || foot.planted ? sink_m : 0.02f;
       add_height(now, at, clearance_m, objective).times(1 / error_m).cost(1, 0.04f / error_m);
     }
     // The end that bears no weight mostly rests on the floor too, but may lift.
     if (foot.planted && foot.on_floor && !bears) {
-      add_height(now, at, clearance_m, objective).times(1 / 0.012f).cost(1, 1.5f);
+      add_height(now, at, clearance_m, objective)
+          .times(1 / (0.025f * now.pass.liveliness))
+          .cost(1, 1.5f);
     }
     if (!foot.planted || !was.planted) continue;
     objective.add_moving(now[at], 1, 0).add_moving(now.before(at, 1), -1, 1);
-    objective.times(now.fit.fps / (bears ? slip_m_s : 0.1f)).cost(1, bears ? outlier : 1);
+    if (now.pass.calibrates) {
+      const Vec3 way =
+          horizontal(now.fit.poses[now.frame].place - now.fit.poses[now.frame - 1].place);
+      objective.minus(now.fit.setting.creep * way).varies(shared::creep, -way);
+    }
+    objective.times(now.fit.fps / (bears ? slip_m_s : 0.3f * now.pass.liveliness))
+        .cost(1, bears ? outlier : 1);
   }
 }
 
@@ -72,6 +81,23 @@ void add_balance(const Instant& now, Objective& objective) {
   objective.times(1 / error_m).cost(1, 2);
 }
 
+/// In the air the centre of mass keeps its course, which is all that tells a lone camera of its
+/// depth. How fast it falls is left open, since the video may be in slow motion.
+void add_flight(const Instant& now, Objective& objective) {
+  const float usual_acceleration = 1.0f;
+  if (now.past < 2 || !now.fit.moments[now.frame - 1].in_flight) return;
+  for (int back = 0; back <= 2; ++back) {
+    for (const auto& [mark, share] : mass_shares) {
+      const float gain = (back == 1 ? -2 : 1) * share / 2;
+      for (const Side side : both_sides)
+        objective.add_moving(now.before(site(side, mark), back), gain, back);
+    }
+  }
+  flatten(now.fit.setting.floor, objective)
+      .times(square(now.fit.fps) / usual_acceleration)
+      .cost(1, 2);
+}
+
 /// A trunk that is nearly upright is probably more so.
 void add_uprightness(const Instant& now, Objective& objective) {
   const Moment& moment = now.moment();
@@ -90,11 +116,13 @@ void add_ground(const Instant& now, Objective& objective) {
   for (const Side side : both_sides) {
     add_foot(now, side, objective);
     for (const Mark mark : {left_shoulder, left_elbow, left_wrist, left_hip, left_knee}) {
+      if (now.moment().off_the_edge) break;
       if (now.fit.setting.floor.height_of(now[site(side, mark)].at) > flesh_m) continue;
       add_height(now, site(side, mark), flesh_m, objective).times(1 / sink_m).cost(1, 3);
     }
   }
   add_balance(now, objective);
+  add_flight(now, objective);
   add_uprightness(now, objective);
 }
 

@@ -22,12 +22,13 @@ constexpr std::array<std::array<float, reach + 1>, reach + 1> differences{
 
 void add_movement(const Instant& now, Site at, int order, float usual, Objective& objective) {
   if (now.past < order) return;
-  const float gain = std::pow(now.fit.fps, static_cast<float>(order)) / usual;
+  const float gain =
+      std::pow(now.fit.fps, static_cast<float>(order)) / (usual * now.pass.liveliness);
   // The gain comes last, since it would magnify the rounding of each term.
   for (int back = 0; back <= order; ++back) {
     objective.add_moving(now.before(at, back), differences[order][back], back);
   }
-  objective.cost(square(gain));
+  objective.cost(square(gain), 1.5f / gain);
 }
 
 bool is_between(int index, Side side, int first, int last) {
@@ -35,7 +36,7 @@ bool is_between(int index, Side side, int first, int last) {
 }
 
 /// How much closer than usual to its rest an angle is held on this frame.
-float firmness(const Moment& moment, int index) {
+float firmness(const Fit& fit, const Moment& moment, int index) {
   for (const Side side : both_sides) {
     const bool is_leg = is_between(index, side, dof::hip, dof::ankle + 2);
     if (is_leg && moment.feet[static_cast<int>(side)].unseen) return 6;
@@ -43,35 +44,42 @@ float firmness(const Moment& moment, int index) {
         index == dof::sided(side, dof::knee) || index == dof::sided(side, dof::elbow);
     if (is_hinge && moment.t_pose) return is_leg ? 25 : 4;
   }
-  return moment.t_pose && index < dof::collar ? 8 : 1;
+  if (moment.t_pose && index < dof::collar) return 8;
+  // With pixels alone, a bone that looks short would be swung at the camera. Strides must be left
+  // free even then, since they measure the travel.
+  const bool is_flat = fit.footage.size() == 1 && fit.footage[0].depth == Depth::none;
+  const bool strides = std::ranges::any_of(
+      both_sides, [&](Side side) { return index == dof::sided(side, dof::hip); });
+  return is_flat && !strides ? 2.5f : 1;
 }
 
 void add_angle(const Instant& now, int index, Objective& objective) {
-  constexpr float limit_rad = radians(2), idle_rad_s = 6;
+  const float limit_rad = radians(2), idle_rad_s = 6;
   const Freedom& free = freedom(index);
   const auto angle = [&](int back) { return now.fit.poses[now.frame - back].angles[index]; };
   const float allowed = std::clamp(angle(0), free.least_rad, free.most_rad);
-  const float to_rest = firmness(now.moment(), index) / free.spread_rad;
+  const float to_rest = firmness(now.fit, now.moment(), index) / free.spread_rad / 1.3f;
   const float to_limit = allowed == angle(0) ? 0 : 1 / limit_rad;
   objective.add_angle(index, angle(0), {to_rest, to_limit, 0});
   objective.minus({to_rest * free.rest_rad, to_limit * allowed, 0}).cost(1);
   if (now.past < 2) return;
-  const float to_steady = square(now.fit.fps) / free.agility, to_still = now.fit.fps / idle_rad_s;
+  const float to_steady = square(now.fit.fps) / free.agility / 1,
+              to_still = now.fit.fps / idle_rad_s;
   for (int back = 0; back <= 2; ++back) {
     const Vec3 gains(to_steady * differences[2][back], to_still * differences[1][back], 0);
     objective.add_angle(index, angle(back), gains, back);
   }
-  objective.cost(1);
+  objective.cost(1 / square(now.pass.liveliness));
 }
 
 }  // namespace
 
 void add_anatomy(const Instant& now, Objective& objective) {
-  constexpr float hip_acceleration = 6, lost_speed_m_s = 1;
+  const float hip_acceleration = 4.5f, lost_speed_m_s = 1;
   for (int index = dof::spine; index < dof::count; ++index) add_angle(now, index, objective);
   for (const Side side : both_sides) {
     for (const auto& [mark, jerk] : usual_jerks) {
-      add_movement(now, site(side, mark), 3, jerk, objective);
+      add_movement(now, site(side, mark), 3, 1 * jerk, objective);
     }
     add_movement(now, site(side, left_hip), 2, hip_acceleration, objective);
     if (!now.moment().lost) continue;
@@ -96,14 +104,16 @@ void add_setting(const Fit& fit, Objective& objective) {
   expect(shared::tilt, setting.floor.up.x, radians(20));
   expect(shared::tilt + 1, setting.floor.up.z, radians(20));
   expect(shared::level, 0, 1);
+  expect(shared::creep, setting.creep, 0.1f);
   for (int view = 0; view < std::ssize(setting.cameras); ++view) {
     const Camera& camera = setting.cameras[view];
     const auto unknown = [&](int index) { return shared::of_camera(view, index); };
     for (int k = 0; k < 6; ++k) expect(unknown(k), 0, 1);
     expect(unknown(shared::focal), std::log(camera.focal / camera.usual_focal), 0.2f);
+    expect(unknown(shared::delay), camera.delay_s.value_or(0), 0.2f);
     expect(unknown(shared::point_scale), 0, 1);
     expect(unknown(shared::lean), camera.lean_rad, radians(8));
-    expect(unknown(shared::parallax), camera.parallax - 1, 0.3f);
+    expect(unknown(shared::parallax), camera.parallax - 1, 1.0f);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "ossa/mocap/solve/lift.h"
 #include "ossa/mocap/solve/terms.h"
+#include "ossa/motion/signal.h"
 
 namespace ossa::mocap::solver {
 namespace {
@@ -78,7 +79,13 @@ void add_pixels(const Instant& now, int view, Objective& objective) {
   const Vec3 pan_vector = to_rotation_vector(now.fit.pans[view][now.frame]);
   const Vec3 place = camera.from_world.translation;
   each_target(seen, [&](Mark mark, float error) {
-    const Vec3 turned = objective.add(now[site(mark)], 1).times(turn).value();
+    objective.add(now[site(mark)], 1);
+    if (camera.delay_s && now.past > 0) {
+      const Vec3 velocity = (now[site(mark)].at - now.before(site(mark), 1).at) * now.fit.fps;
+      objective.minus(-*camera.delay_s * velocity);
+      objective.varies(shared::of_camera(view, shared::delay), velocity);
+    }
+    const Vec3 turned = objective.times(turn).value();
     for (int k = 0; k < 3; ++k) {
       objective.varies(shared::of_camera(view, shared::turn + k), cross(Mat3(1)[k], turned));
       objective.varies(shared::of_camera(view, shared::place + k), Mat3(1)[k]);
@@ -98,17 +105,22 @@ void add_pixels(const Instant& now, int view, Objective& objective) {
   });
 }
 
+/// From the world's axes to those of the relative points, before their lean.
+Mat3 turn_to_ray(const Fit& fit, int view, int frame, Vec3 ray) {
+  return mat3_cast(from_rotation_vector(-fit.setting.cameras[view].parallax * ray) *
+                   fit.camera_at(view, frame).rotation);
+}
+
 void add_depths(const Instant& now, int view, Objective& objective) {
   const Footage& footage = now.fit.footage[view];
   const Sighting& seen = footage.frames[now.frame];
   const Camera& camera = now.fit.setting.cameras[view];
   const Vec3 ray = to_rotation_vector(turn_to_performer(seen, camera.focal));
-  const Mat3 to_ray = mat3_cast(from_rotation_vector(-camera.parallax * ray) *
-                                now.fit.camera_at(view, now.frame).rotation);
+  const Mat3 to_ray = turn_to_ray(now.fit, view, now.frame, ray);
   const Mat3 tip = mat3_cast(turn_about(axis_x, camera.lean_rad));
   const Mat3 camera_axes = tip * to_ray * mat3_cast(conjugate(camera.from_world.rotation));
   const auto unknown = [&](int index) { return shared::of_camera(view, index); };
-  const Vec3 lasting_m = Vec3(0.06f, 0.06f, 0.06f) * (now.fit.footage.size() > 1 ? 2.0f : 1);
+  const Vec3 lasting_m = Vec3(footage.point_bias_m) * (now.fit.footage.size() > 1 ? 2.0f : 1);
   const auto add_segment = [&](Mark from, Mark to, float error) {
     const float weight = std::min(seen[from].confidence, seen[to].confidence);
     if (weight == 0) return;
@@ -159,6 +171,48 @@ void add_palms(const Instant& now, int view, Objective& objective) {
 }
 
 }  // namespace
+
+void judge_points(Fit& fit) {
+  // The fit leans on the points, so what is left between them is only part of their error.
+  const float error_per_miss = 2.0f, least_m = 0.015f, most_m = 0.06f;
+  const std::vector<Places> places = all_places(fit);
+  const int spell = frames_in(0.3f, fit.fps);
+  for (int view = 0; view < std::ssize(fit.setting.cameras); ++view) {
+    Footage& footage = fit.footage[view];
+    const Camera& camera = fit.setting.cameras[view];
+    if (footage.depth != Depth::relative) continue;
+    const Mat3 tip = camera.point_scale * mat3_cast(turn_about(axis_x, camera.lean_rad));
+    std::vector<float> squares;
+    for (int begin = 0; begin + spell <= fit.frame_count(); begin += spell) {
+      for (std::size_t i = 0; i < limb_marks.size(); ++i) {
+        if (i % 6 < 2) continue;  // A shoulder or a hip ends no limb's bone.
+        const Mark from = limb_marks[i - 2], to = limb_marks[i];
+        Vec3 sum(0);
+        int count = 0;
+        for (int f = begin; f < begin + spell; ++f) {
+          const Sighting& seen = footage.frames[f];
+          if (std::min(seen[from].confidence, seen[to].confidence) < seen_weight) continue;
+          const Vec3 ray = to_rotation_vector(turn_to_performer(seen, camera.focal));
+          sum +=
+              tip * turn_to_ray(fit, view, f, ray) * (places[f][site(to)] - places[f][site(from)]) -
+              (seen[to].point - seen[from].point);
+          ++count;
+        }
+        if (2 * count < spell) continue;
+        const Vec3 noise = footage.point_noise_m;
+        squares.push_back((dot(sum, sum) / count - 2 * dot(noise, noise)) / (3 * count));
+      }
+    }
+    if (squares.empty()) continue;
+    const float miss_m = std::sqrt(std::max(percentile(squares, 0.65f), 0.0f));
+    if (0)
+      fmt::print(stderr,
+                 "miss {:.3f} noise {:.3f} {:.3f} px {:.3f} lean {:.2f} par {:.2f} scale {:.2f}\n",
+                 miss_m, footage.point_noise_m.x, footage.point_noise_m.z, footage.pixel_noise_m,
+                 camera.lean_rad, camera.parallax, camera.point_scale);
+    footage.point_bias_m = std::clamp(error_per_miss * miss_m, least_m, most_m);
+  }
+}
 
 void add_sightings(const Instant& now, Objective& objective) {
   for (int view = 0; view < std::ssize(now.fit.footage); ++view) {
