@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from tools.environment import PACKAGES, read_specs
-from tools.shell import BUILD, PREFIX, ROOT, TaskError
+from tools.shell import BUILD, PREFIX, ROOT
 
 #: Of tools/packages/core.txt, these leave nothing of themselves in the program.
 BUILD_TOOLS = {"cxx-compiler", "cmake", "ninja", "ccache"}
@@ -27,16 +28,15 @@ def notice(title: str, facts: Iterable[str], files: Iterable[Path]) -> str:
 
 def package_notice(record: dict[str, Any]) -> str:
     info = Path(record["extracted_package_dir"]) / "info"
-    if not info.is_dir():
-        raise TaskError(f"the licence of {record['name']} was in {info}; remove {PREFIX} and retry")
-    home = json.loads((info / "about.json").read_text("utf-8")).get("home")
+    about = info / "about.json"  # Gone if conda's package cache was cleaned.
+    home = json.loads(about.read_bytes()).get("home") if about.exists() else None
     files = [path for path in info.glob("licenses/**/*") if path.is_file()]
     # GCC's libraries install their licences instead.
     files += [PREFIX / name for name in record["files"] if name.startswith("share/licenses/")]
     known = {"Licence": record.get("license"), "Home": home}
     facts = [f"{key}: {value}" for key, value in known.items() if value]
     if not files:
-        facts.append("The package comes with no text of its licence.")
+        print(f"warning: the notices lack the licence text of {record['name']}", file=sys.stderr)
     return notice(f"{record['name']} {record['version']}", facts, files)
 
 
