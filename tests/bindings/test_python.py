@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import ROOT
 from test_c_api import BLINK
 
 import ossa as api
@@ -43,6 +44,38 @@ def test_every_command_is_a_function(ossa):
     assert len(commands) > 10
     assert commands - set(api.__all__) <= {"completions", "reference", "view"}
     assert api.assets.list() == ossa.json("assets", "list")
+
+
+def test_a_library_is_built_and_performed():
+    Path("takes").mkdir()
+    api.retarget("builtin:mannequin", "builtin:walk", output="takes/walk.bvh")
+    api.library.build("takes", output="clips.glb").require_ok()
+    repertoire = api.Repertoire(api.load("builtin:mannequin"), library="clips.glb")
+    assert repertoire.clips["walk"].source == "library"
+
+
+def test_a_command_that_never_ends_is_refused():
+    with pytest.raises(api.Error, match="process of its own"):
+        api.run("view", "builtin:mannequin", no_open=True)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("line", "result"),
+    [
+        ("mocap {data}/video/squats.mp4 --trim 0:1 --quality fast -o {out}/a.bvh", "a.bvh"),
+        ("perform {root}/examples/meeting/scene.toml -o {out}/a.glb", "a.glb"),
+        ("corpus plan {out} --motion builtin:walk --scenes 2", "people.parquet"),
+    ],
+)
+def test_the_long_jobs_give_the_programs_bytes(ossa, real_data, line, result):
+    def words(out):
+        Path(out).mkdir()
+        return [word.format(data=real_data, root=ROOT, out=out) for word in line.split()]
+
+    report = api.run(*words("python"))
+    ossa(*words("program"), code=0 if report.ok else 1)
+    assert Path("python", result).read_bytes() == Path("program", result).read_bytes()
 
 
 def test_stages_in_memory_give_the_programs_bytes(ossa):
@@ -218,6 +251,6 @@ def test_the_stub_names_all_that_the_module_has():
 
 
 def test_the_manuals_examples_run(capsys):
-    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    manual = (ROOT / "docs" / "python.md").read_text()
     exec("".join(re.findall(r"(?s)```python\n(.*?)```", manual)), {})
     assert capsys.readouterr().out.endswith("walk gesture\n")

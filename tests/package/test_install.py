@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -122,6 +123,26 @@ def test_the_tarballs_helpers_work(unpacked, ossa, tmp_path):
     # With the pose models fetched, this also runs them on their test vectors.
     bundled = present(json.loads(run(program, "doctor", "--json", env=USER)))
     assert bundled >= {"ossa-usd", "openvino"} | present(ossa.json("doctor")) & {"models"}
+
+
+def test_the_tarball_writes_parquet(unpacked, ossa, tmp_path):
+    line = ("corpus", "plan", "--motion", "builtin:walk", "--scenes", "2")
+    run(unpacked / "bin" / "ossa", *line, tmp_path / "installed")
+    ossa(*line, "built")
+    tables = [(tmp_path / it / "people.parquet").read_bytes() for it in ("installed", "built")]
+    assert tables[0] == tables[1]
+
+
+def test_the_tarball_serves_the_workbench(unpacked):
+    line = [unpacked / "bin" / "ossa", "view", "builtin:mannequin", "--no-open"]
+    with subprocess.Popen(line, env={}, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            host, path = re.search(r"http://([^/]+)(\S+)", server.stdout.readline()).groups()
+            connection = HTTPConnection(host, timeout=60)
+            connection.request("GET", f"{path}three/three.module.js")
+            assert b"WebGLRenderer" in connection.getresponse().read()
+        finally:
+            server.terminate()
 
 
 def test_the_tarball_has_completions_and_notices(unpacked):

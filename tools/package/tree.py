@@ -37,7 +37,8 @@ def write(path: Path, text: str) -> None:
 
 def install(tree: Path, *groups: str) -> None:
     """Ossa's own files, which still load their libraries from the toolchain."""
-    environment.ensure("core", "helpers", *groups, *(["linux"] if sys.platform == "linux" else []))
+    system = ["linux"] if sys.platform == "linux" else []
+    environment.ensure("core", "helpers", "web", *system, *groups)
     compile_targets("release")
     output("cmake", "--install", BUILD, "--strip", "--prefix", fresh_folder(tree))
     for shell, name in COMPLETIONS.items():
