@@ -217,7 +217,8 @@ def test_hints_are_saved_in_the_meshs_own_space(ossa):
     knee, hat = [0.1, 0.56, 0.02], [0, 1.9, 0.05]
     with serving(ossa.folder, "scan.obj") as server:
         assert figure_of(server)["bare"]
-        assert server.post("api/figures/1/rig").json["figure"]["fitted"]
+        (warning,) = server.post("api/figures/1/rig").json["figure"]["warnings"]
+        assert "a unit is taken for 0.01 m" in warning
         server.post("api/figures/1/pins", {"leftLowerLeg": knee, "socket.head": hat})
         (ossa.folder / "hints.toml").write_bytes(server.get("api/figures/1/hints.toml").body)
         (ossa.folder / "seen.glb").write_bytes(server.get("api/figures/1/character.glb").body)

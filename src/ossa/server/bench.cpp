@@ -2,7 +2,6 @@
 
 #include "ossa/base/file_state.h"
 #include "ossa/pipeline/load.h"
-#include "ossa/pipeline/rigging.h"
 #include "ossa/server/message.h"
 
 namespace ossa::server {
@@ -40,16 +39,17 @@ int Bench::open(const std::string& input, const Edits& edits) {
   return store(std::move(entry));
 }
 
-int Bench::add_upload(const std::string& name, const Scene& scene, Warnings warnings) {
+int Bench::add_upload(const Reading& upload) {
   const std::scoped_lock lock(changing_);
-  BenchEntry entry{.read_warnings = std::move(warnings)};
-  const bool is_bare = !scene.meshes.empty() && !has_usable_skin(scene);
+  BenchEntry entry;
+  const bool is_bare = lacks_rig(upload.scene);
   try {
-    replace_figure(entry, make_figure(name, scene, {.rig = is_bare}, read_));
+    replace_figure(entry, make_figure(upload, {.rig = is_bare}, read_));
   } catch (const Error& error) {
     if (!is_bare) throw;
-    entry.read_warnings.emplace_back(error.what());
-    replace_figure(entry, make_figure(name, scene, {}, read_));
+    Figure bare = make_figure(upload, {}, read_);
+    bare.warnings.emplace_back(error.what());
+    replace_figure(entry, std::move(bare));
   }
   return store(std::move(entry));
 }
@@ -58,7 +58,7 @@ void Bench::edit(int id, const std::function<Edits(const Figure&)>& change) {
   const std::scoped_lock lock(changing_);
   BenchEntry edited = entry(id);
   const Figure& old = *edited.figure;
-  replace_figure(edited, make_figure(old.name, old.source, change(old), read_));
+  replace_figure(edited, make_figure(old.source, change(old), read_));
   store(std::move(edited));
 }
 
@@ -74,7 +74,7 @@ bool Bench::reload_changed() {
   bool any = false;
   for (BenchEntry& entry : entries()) {
     if (entry.input.empty()) continue;
-    const FileTimes now = times_of(entry.figure->source);
+    const FileTimes now = times_of(entry.figure->source.scene);
     const bool is_still = now == std::exchange(entry.last_seen, now);
     if (is_still && now != entry.read_at) {
       any = true;
@@ -93,12 +93,11 @@ bool Bench::reload_changed() {
 void Bench::load(BenchEntry& entry, const Edits& edits) const {
   const Path path = to_path(entry.input);
   const std::optional<std::int64_t> before = change_time(path);
-  Warnings warnings;
-  Scene source = load_scene(entry.input, read_, warnings);
-  FileTimes times = times_of(source);
+  Reading source{to_string(path.filename())};
+  source.scene = load_scene(entry.input, read_, source.warnings);
+  FileTimes times = times_of(source.scene);
   if (!times.empty()) times.front() = before;  // A write during the read is then still noticed.
-  replace_figure(entry, make_figure(to_string(path.filename()), std::move(source), edits, read_));
-  entry.read_warnings = std::move(warnings);
+  replace_figure(entry, make_figure(source, edits, read_));
   entry.read_at = std::move(times);
   entry.problem.clear();
 }

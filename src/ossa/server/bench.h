@@ -20,7 +20,6 @@ struct BenchEntry {
   int revision = 0;   ///< Rises whenever `figure` is replaced.
   std::string input;  ///< A file or a `builtin:` name; empty for an upload.
   std::shared_ptr<const Figure> figure;
-  Warnings read_warnings;
   std::string problem;  ///< Why the file's newest content is not the one shown.
   FileTimes read_at;
   FileTimes last_seen;
@@ -40,7 +39,7 @@ class Bench {
   // Each gives the new entry's id.
   int open(const std::string& input, const Edits& edits = {});
   /// A mesh without a usable skin is rigged. If it cannot be, it is added bare, with the reason.
-  int add_upload(const std::string& name, const Scene& scene, Warnings warnings);
+  int add_upload(const Reading& upload);
 
   void edit(int id, const std::function<Edits(const Figure&)>& change);
   void remove(int id);

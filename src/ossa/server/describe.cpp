@@ -66,14 +66,13 @@ Json list_pins(const RigHints& hints) {
 Json describe_entry(const BenchEntry& entry) {
   const Figure& figure = *entry.figure;
   Json warnings = Json::Array();
-  for (const std::string& it : entry.read_warnings) warnings.push(it);
   for (const std::string& it : figure.warnings) warnings.push(it);
   return object({{"id", entry.id},
                  {"revision", entry.revision},
-                 {"name", figure.name},
+                 {"name", figure.source.name},
                  {"problem", entry.problem},
                  {"warnings", warnings},
-                 {"bare", !figure.scene.meshes.empty() && !has_usable_skin(figure.scene)},
+                 {"bare", lacks_rig(figure.scene)},
                  {"fitted", figure.fitted.has_value()},
                  {"edited", figure.is_edited()},
                  {"roleProblem", figure.role_problem},

@@ -12,7 +12,7 @@ namespace ossa::server {
 namespace {
 
 void take_map(Figure& figure) {
-  figure.roles = with_context("the map of " + figure.name,
+  figure.roles = with_context("the map of " + figure.source.name,
                               [&] { return decode_map(figure.scene, figure.edits.map); });
   try {
     figure.scene.declared_roles = complete_humanoid(figure.scene, figure.roles).roles;
@@ -45,9 +45,9 @@ void rig(Figure& figure, const ReadOptions& read) {
 }
 
 void retarget(Figure& figure) {
-  std::ranges::copy(figure.edits.motion_warnings, std::back_inserter(figure.warnings));
-  for (const Scene& motion : figure.edits.motions) {
-    const AnimateReport report = animate(figure.scene, motion, {}, figure.warnings);
+  for (const Reading& motion : figure.edits.motions) {
+    std::ranges::copy(motion.warnings, std::back_inserter(figure.warnings));
+    const AnimateReport report = animate(figure.scene, motion.scene, {}, figure.warnings);
     std::ranges::copy(report.failures, std::back_inserter(figure.warnings));
   }
 }
@@ -74,10 +74,12 @@ Role role_of(const Figure& figure, const std::string& name) {
 
 }  // namespace
 
+bool lacks_rig(const Scene& scene) { return !scene.meshes.empty() && !has_usable_skin(scene); }
+
 bool pins_joints(const RigHints& hints) { return hints.fit.pins != JointPlaces(); }
 
-Figure make_figure(std::string name, Scene source, Edits edits, const ReadOptions& read) {
-  Figure figure{std::move(name), source, std::move(edits), std::move(source)};
+Figure make_figure(const Reading& source, Edits edits, const ReadOptions& read) {
+  Figure figure{.source = source, .edits = std::move(edits), .scene = source.scene, .warnings = source.warnings};
   const bool has_map = !figure.edits.map.empty();
   if (has_map) take_map(figure);
   // The other edits wait while a map is half corrected.

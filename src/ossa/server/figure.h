@@ -9,19 +9,24 @@
 
 namespace ossa::server {
 
+/// A file as it was read.
+struct Reading {
+  std::string name;
+  Scene scene;
+  Warnings warnings;
+};
+
 /// What the user has done to a character. It is done again whenever the file changes.
 struct Edits {
   std::string map;   ///< The text of a map file. While it is being corrected, it may make no body.
   bool rig = false;  ///< Give it what it lacks of a skeleton, skin and sockets.
   RigHints hints;    ///< A pinned joint asks for a new skeleton.
-  std::vector<Scene> motions;
-  Warnings motion_warnings;  ///< From reading them.
+  std::vector<Reading> motions;
 };
 
 /// One character of the workbench: its source with the edits made.
 struct Figure {
-  std::string name;
-  Scene source;
+  Reading source;
   Edits edits;
 
   Scene scene;
@@ -37,7 +42,7 @@ struct Figure {
 };
 
 /// Runs the same stages as `ossa make`, so that saved maps and hints give there what is seen here.
-Figure make_figure(std::string name, Scene source, Edits edits, const ReadOptions& read);
+Figure make_figure(const Reading& source, Edits edits, const ReadOptions& read);
 
 /// The figure's edits with one more. A node that has another role swaps with this role's, and
 /// `none` leaves the role empty.
@@ -50,6 +55,9 @@ struct Pin {
 };
 
 Edits with_pins(const Figure& figure, std::span<const Pin> pins);
+
+/// Whether it has a mesh that nothing can pose.
+bool lacks_rig(const Scene& scene);
 
 bool pins_joints(const RigHints& hints);
 

@@ -92,54 +92,44 @@ Reply edit(const Call& call, const std::function<Edits(const Figure&)>& change) 
 }
 
 /// It is read as if it lay in an empty folder, so that it can bring in no file of this machine.
-Scene read_upload(const Call& call, Warnings& warnings) {
+Reading read_upload(const Call& call) {
   const std::string given = valid_utf8(call.parameter("name"));
   const std::string name = printable(given.substr(given.find_last_of("/\\:") + 1));
   if (name.empty()) fail("give the file's name, whose extension says its format: ?name=walk.bvh");
   ReadOptions read = call.workbench.bench.read_options();
   read.allowed_folders.clear();
   const TemporaryFolder empty;
-  Scene scene = with_context(
-      name, [&] { return decode_scene(call.request.body, empty / name, read, warnings); });
-  scene.origin.files = {to_path(name)};
-  return scene;
+  Warnings noted;
+  Reading upload{name, with_context(name, [&] { return decode_scene(call.request.body, empty / name, read, noted); })};
+  upload.scene.origin.files = {to_path(name)};
+  add_warnings(upload.warnings, name, noted);
+  return upload;
 }
 
-Reply add_scene(const Call& call, const Scene& scene, Warnings warnings) {
-  const std::string name = to_string(scene.origin.files.front());
-  return changed(call, call.workbench.bench.add_upload(name, scene, std::move(warnings)));
+Reply add_figure(const Call& call, const Reading& upload) {
+  return changed(call, call.workbench.bench.add_upload(upload));
 }
 
-Reply add_motion(const Call& call, const Scene& motion, const Warnings& warnings) {
+Reply add_motion(const Call& call, const Reading& motion) {
   return edit(call, [&](const Figure& figure) {
     if (!figure.edits.map.empty() && !figure.role_problem.empty()) {
-      fail("{}: correct its roles first: {}", figure.name, figure.role_problem);
+      fail("{}: correct its roles first: {}", figure.source.name, figure.role_problem);
     }
     Edits edits = figure.edits;
     edits.motions.push_back(motion);
-    add_warnings(edits.motion_warnings, to_string(motion.origin.files.front()), warnings);
     return edits;
   });
 }
 
-Reply post_figure(const Call& call) {
-  Warnings warnings;
-  const Scene scene = read_upload(call, warnings);
-  return add_scene(call, scene, std::move(warnings));
-}
+Reply post_figure(const Call& call) { return add_figure(call, read_upload(call)); }
 
-Reply post_clips(const Call& call) {
-  Warnings warnings;
-  const Scene motion = read_upload(call, warnings);
-  return add_motion(call, motion, warnings);
-}
+Reply post_clips(const Call& call) { return add_motion(call, read_upload(call)); }
 
 /// Goes by what the file holds, and asks where that is both a body and clips.
 Reply post_drop(const Call& call) {
-  Warnings warnings;
-  const Scene scene = read_upload(call, warnings);
-  if (scene.clips.empty()) return add_scene(call, scene, std::move(warnings));
-  if (scene.meshes.empty()) return add_motion(call, scene, warnings);
+  const Reading upload = read_upload(call);
+  if (upload.scene.clips.empty()) return add_figure(call, upload);
+  if (upload.scene.meshes.empty()) return add_motion(call, upload);
   return json_reply(object({{"ambiguous", true}}));
 }
 

@@ -41,7 +41,6 @@ void open_inputs(const ViewJob& job, Workbench& workbench, Warnings& warnings) {
     }
     const BenchEntry entry =
         workbench.bench.entry(workbench.bench.open(input, std::exchange(edits, {})));
-    std::ranges::copy(entry.read_warnings, std::back_inserter(warnings));
     std::ranges::copy(entry.figure->warnings, std::back_inserter(warnings));
   }
 }
