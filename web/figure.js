@@ -76,6 +76,9 @@ export class Figure {
     const { character } = this;
     this.#shapeInFile = { ...character.shape };
     this.#influences = meshesOf(character).flatMap(({ morphTargetInfluences: it }) => (it ? [[it, [...it]]] : []));
+    // A capture often rests with its hips at the origin, which is not where it will be seen.
+    const [capture] = character.parts.length === 0 ? character.gltf.animations : [];
+    if (capture) player(capture, character.gltf.scene)(0);
     character.gltf.scene.updateMatrixWorld(true);
     this.bounds.setFromObject(character.gltf.scene, true);
     for (const joint of this.entry.joints) this.bounds.expandByPoint(this.worldOf(joint));

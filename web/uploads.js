@@ -8,9 +8,12 @@ import { ask, attempt, byId } from "./dom.js";
 async function upload(session, file, kind) {
   const { figure, state } = session;
   if (file.size > state.maxUpload) throw new Error(`${file.name} is over the limit of ${state.maxUpload / 2 ** 20} MiB; raise it with --max-upload, or name the file on the command line`);
-  if (!figure || kind === "figure") return void (await post("figures", file));
-  const { id, name, clips } = figure.entry;
-  const reply = await post(`figures/${id}/${kind}`, file);
+  const known = figure?.entry;
+  const reply = await post(known && kind !== "figure" ? `figures/${known.id}/${kind}` : "figures", file);
+  // A mesh that could not be rigged is shown all the same.
+  if (reply.figure?.bare && reply.figure.id !== known?.id) throw new Error(reply.figure.warnings.at(-1));
+  if (!figure || !known) return;
+  const { id, name, clips } = known;
   if (reply.ambiguous) {
     const answer = await ask(`${file.name} has both a body and clips.`, [`Retarget its clips onto ${name}`, "Add it as a character"]);
     if (answer >= 0) await upload(session, file, answer === 0 ? "clips" : "figure");

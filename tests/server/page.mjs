@@ -235,6 +235,11 @@ test("a bad drop says why", async () => {
   assert.match(await page.getByRole("alert").textContent(), /^broken\.bvh: /);
   await press("Dismiss");
   assert.match(errors.splice(0).join(), /^Failed to load resource.* 400 [^,]*$/);
+  await drop("face.gltf");
+  assert.match(await page.getByRole("alert").textContent(), /^face\.gltf: /);
+  await press("Dismiss");
+  await press("Close face.gltf");
+  await settled();
 });
 
 test("a dropped mesh is rigged, and dragged joints and sockets are saved as hints", async () => {

@@ -181,7 +181,7 @@ def test_a_bad_request_says_why_and_changes_nothing(server, path, body, said):
 
 def test_an_order_needs_a_page(server):
     reply = server.post("api/screenshot")
-    assert reply.status == 409 and "no page is open" in reply.json["error"]
+    assert reply.status == 503 and "no page is open" in reply.json["error"]
 
 
 def test_bad_usage_is_refused_before_serving(ossa, server):

@@ -79,7 +79,10 @@ bool lacks_rig(const Scene& scene) { return !scene.meshes.empty() && !has_usable
 bool pins_joints(const RigHints& hints) { return hints.fit.pins != JointPlaces(); }
 
 Figure make_figure(const Reading& source, Edits edits, const ReadOptions& read) {
-  Figure figure{.source = source, .edits = std::move(edits), .scene = source.scene, .warnings = source.warnings};
+  Figure figure{.source = source,
+                .edits = std::move(edits),
+                .scene = source.scene,
+                .warnings = source.warnings};
   const bool has_map = !figure.edits.map.empty();
   if (has_map) take_map(figure);
   // The other edits wait while a map is half corrected.

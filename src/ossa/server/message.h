@@ -26,8 +26,8 @@ struct Reply {
 inline constexpr int forbidden = 403;
 inline constexpr int not_found = 404;
 inline constexpr int wrong_method = 405;
-inline constexpr int conflict = 409;
 inline constexpr int too_large = 413;
+inline constexpr int unavailable = 503;
 
 /// An Error with a status of its own. Any other is answered with 400.
 class Refusal : public Error {

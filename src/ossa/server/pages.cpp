@@ -3,7 +3,6 @@
 namespace ossa::server {
 namespace {
 
-/// Long enough for a browser that was started along with the script.
 constexpr std::chrono::seconds wait_for_page{5};
 constexpr std::chrono::seconds wait_for_answer{120};
 
@@ -45,7 +44,7 @@ void Pages::publish(const std::function<Json()>& describe) {
 Json Pages::order(std::string_view verb, const Json& arguments) {
   std::unique_lock lock(lock_);
   if (!changed_.wait_for(lock, wait_for_page, [&] { return !open_.empty(); })) {
-    throw Refusal(conflict,
+    throw Refusal(unavailable,
                   "no page is open; open the workbench in a browser, which may be headless");
   }
   const Channel* page = open_.back();
@@ -55,7 +54,7 @@ Json Pages::order(std::string_view verb, const Json& arguments) {
   changed_.wait_for(lock, wait_for_answer,
                     [&] { return awaited || std::ranges::count(open_, page) == 0; });
   Json answer = std::move(answers_.extract(id).mapped());
-  if (!answer) throw Refusal(conflict, "the page closed, or did not answer");
+  if (!answer) throw Refusal(unavailable, "the page closed, or did not answer");
   if (answer["error"]) fail("{}", answer.text("error"));
   return answer.take("result");
 }

@@ -100,7 +100,9 @@ Reading read_upload(const Call& call) {
   read.allowed_folders.clear();
   const TemporaryFolder empty;
   Warnings noted;
-  Reading upload{name, with_context(name, [&] { return decode_scene(call.request.body, empty / name, read, noted); })};
+  Reading upload{name, with_context(name, [&] {
+                   return decode_scene(call.request.body, empty / name, read, noted);
+                 })};
   upload.scene.origin.files = {to_path(name)};
   add_warnings(upload.warnings, name, noted);
   return upload;
