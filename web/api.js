@@ -40,10 +40,16 @@
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
 /** @param {string} route @param {RequestInit} [options] */
-export async function request(route, options) {
+async function request(route, options) {
   const response = await fetch(`api/${route}`, options);
   if (!response.ok) throw new Error((await response.json()).error);
   return response;
+}
+
+/** Nothing if the figure has since been changed or closed. @param {Entry} entry @param {string} file */
+export async function fileOf({ id, revision }, file) {
+  const response = await request(`figures/${id}/${file}?revision=${revision}`);
+  return response.status === 204 ? undefined : response;
 }
 
 /** @param {string} route @param {object} [body] @returns {Promise<{figure?: Entry, ambiguous?: boolean}>} */

@@ -40,7 +40,9 @@ export class Figure {
 
   /** @param {Entry} entry */
   static async load(entry) {
-    const figure = new Figure(entry, await loadModel(entry.id));
+    const character = await loadModel(entry);
+    if (!character) return undefined;
+    const figure = new Figure(entry, character);
     figure.choose(entry.clips.find((it) => /^(.*\|)?idle$/i.test(it.name)) ?? entry.clips[0]);
     return figure;
   }
@@ -55,7 +57,8 @@ export class Figure {
 
   /** @param {Entry} entry */
   async update(entry) {
-    const fresh = entry.revision === this.entry.revision ? undefined : await loadModel(entry.id);
+    const fresh = entry.revision === this.entry.revision ? undefined : await loadModel(entry);
+    if (!fresh && entry.revision !== this.entry.revision) return;
     this.entry = entry;
     if (fresh) {
       disposeModel(this.character);

@@ -2,7 +2,7 @@
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { openCharacter } from "ossa";
-import { request } from "./api.js";
+import { fileOf } from "./api.js";
 
 /** @typedef {import("ossa").Character} Character */
 
@@ -15,9 +15,10 @@ const loader = new GLTFLoader().register(() => ({ name: "KHR_texture_basisu" }))
 /** @param {Character} character */
 export const meshesOf = (character) => character.parts.flatMap((it) => it.meshes);
 
-/** @param {number} id */
-export async function loadModel(id) {
-  const bytes = await (await request(`figures/${id}/model.glb`)).arrayBuffer();
+/** Nothing if the entry is out of date. @param {import("./api.js").Entry} entry */
+export async function loadModel(entry) {
+  const bytes = await (await fileOf(entry, "model.glb"))?.arrayBuffer();
+  if (!bytes) return undefined;
   const character = await openCharacter(await loader.parseAsync(bytes, ""));
   for (const mesh of meshesOf(character)) {
     Object.assign(mesh, { castShadow: true, frustumCulled: false });

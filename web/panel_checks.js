@@ -1,4 +1,4 @@
-import { request } from "./api.js";
+import { fileOf } from "./api.js";
 import { attempt, badge, button, el, name, prose } from "./dom.js";
 
 /** @import { Check, Place } from "./api.js" */
@@ -11,15 +11,15 @@ const isOpen = new WeakMap();
 
 /** @param {Session} session @param {Figure} figure */
 function runChecks(session, figure) {
-  const { id, revision } = figure.entry;
+  const { entry } = figure;
   figure.report = "running";
   attempt("Checking", async () => {
     /** @type {Figure["report"]} */
     let report = { verdict: "unchecked", checks: [] };
     try {
-      report = await (await request(`figures/${id}/checks`)).json();
+      report = (await (await fileOf(entry, "checks"))?.json()) ?? "running";
     } finally {
-      if (figure.entry.revision === revision) figure.report = report;
+      if (figure.entry.revision === entry.revision) figure.report = report;
       session.changed();
     }
   });

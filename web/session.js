@@ -55,7 +55,8 @@ export class Session extends EventTarget {
       const size = old?.size;
       try {
         await old?.update(entry);
-        figures.push(old ?? (await Figure.load(entry)));
+        const figure = old ?? (await Figure.load(entry));
+        if (figure) figures.push(figure);
       } catch (error) {
         if (old) figures.push(old);
         complain(new Error(`${entry.name} cannot be drawn: ${error}`));

@@ -275,6 +275,14 @@ test("a corrected role is saved as a map", async () => {
   await api(`figures/${HERO}/revert`);
 });
 
+test("the page keeps up with a script that does not wait for it", async () => {
+  await press("Checks");
+  for (let round = 0; round < 3; round++) await withFile("face.gltf", async ({ id }) => void (await api(`figures/${id}/revert`)));
+  await view().then(settled);
+  assert.deepEqual(await page.locator("#figures .name").allTextContents(), ["hero.glb", "popped.bvh"]);
+  await press("Joints");
+});
+
 test("scripts place a figure or a socket, and are told what is wrong", async () => {
   const before = await picture();
   const placed = await api("place", { position: [0, 0, -1], turn: 90 });

@@ -17,12 +17,13 @@ struct Request {
 };
 
 struct Reply {
-  std::string type;
+  std::string type = "text/plain";
   std::string body;
   Path file;  ///< Sent in place of `body`, whole or by the range that was asked for.
   int status = 200;
 };
 
+inline constexpr int no_content = 204;
 inline constexpr int forbidden = 403;
 inline constexpr int not_found = 404;
 inline constexpr int wrong_method = 405;

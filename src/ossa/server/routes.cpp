@@ -59,11 +59,27 @@ Json describe_state(const Workbench& workbench) {
 
 Reply get_state(const Call& call) { return json_reply(describe_state(call.workbench)); }
 
-Reply get_checks(const Call& call) {
-  return json_reply(describe_checks(call.entry(), call.workbench.bench.read_options()));
+/// The page names the revision that it wants. If that has gone, news of it is on its way.
+std::optional<BenchEntry> wanted_entry(const Call& call) {
+  const std::string revision = call.parameter("revision");
+  if (revision.empty()) return call.entry();
+  for (const BenchEntry& entry : call.workbench.bench.entries()) {
+    if (entry.id == call.number(0) && std::to_string(entry.revision) == revision) return entry;
+  }
+  return std::nullopt;
 }
 
-Reply get_model(const Call& call) { return {glb_type, call.entry().figure->glb}; }
+Reply get_checks(const Call& call) {
+  const std::optional<BenchEntry> entry = wanted_entry(call);
+  if (!entry) return {.status = no_content};
+  return json_reply(describe_checks(*entry, call.workbench.bench.read_options()));
+}
+
+Reply get_model(const Call& call) {
+  const std::optional<BenchEntry> entry = wanted_entry(call);
+  if (!entry) return {.status = no_content};
+  return {glb_type, entry->figure->glb};
+}
 
 Reply get_character(const Call& call) {
   Warnings ignored;
