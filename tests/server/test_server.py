@@ -269,5 +269,8 @@ def test_a_side_file_is_watched_and_edits_outlive_a_reload(ossa):
         (ossa.folder / "away").rename(buffer)
         until(lambda: not figure_of(server)["problem"])
         assert figure_of(server)["revision"] == 3
-        assert [server.get(f"api/figures/1/model.glb?revision={n}").status for n in (2, 3)] == [204, 200]
+        assert [server.get(f"api/figures/1/model.glb?revision={n}").status for n in (2, 3)] == [
+            204,
+            200,
+        ]
         assert [it["name"] for it in figure_of(server)["clips"]] == ["nod"]
