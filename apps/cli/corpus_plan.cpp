@@ -91,6 +91,8 @@ Command corpus_plan_command() {
   Command command{"corpus plan", "Choose the people, poses, cameras and lights of a set of images",
                   "ossa corpus plan out --motion clips/ --scenes 1000 --views 4 --seed 1"};
   command.argument("FOLDER", "Where to write the tables", into(job->folder));
+  command.argument("MORE", "More motion, so that --motion may be followed by several paths",
+                   into(job->motion.names), any);
   command.option("--motion", "PATH", "A clip, a folder of them, or builtin:walk; may be repeated",
                  into(job->motion.names), Option::Count::at_least_one);
   command.option("--seed", "N", "From which every row follows; 0 by default",

@@ -1,5 +1,6 @@
 #include "ossa/base/base64.h"
 #include "ossa/corpus/people/wardrobe.h"
+#include "ossa/gear/garment/layers.h"
 #include "ossa/geometry/topology.h"
 #include "ossa/model/wear.h"
 
@@ -48,8 +49,8 @@ bool has_own_colors(const Scene& scene, const Surface& surface) {
   if (surface.material == none) return false;
   const Material& material = scene.materials[surface.material];
   const Vec4 color = material.base_color;
-  return image_of(scene, material) != nullptr || color.r != color.g || color.g != color.b ||
-         color.r < 0.6f;
+  const bool is_white = color.r == color.g && color.g == color.b && color.r >= 0.6f;
+  return image_of(scene, material) != nullptr || (!is_white && color != undyed_cloth_color);
 }
 
 void add_materials(const Scene& scene, const Mesh& mesh, GarmentRow& row) {

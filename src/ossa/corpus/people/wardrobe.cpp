@@ -16,7 +16,7 @@ struct Shell {
   std::string_view design;
 };
 
-/// In each region the closest comes first, and the loosest last.
+/// In each region the least comes first, and the loosest last.
 constexpr Shell shells[] = {
     {Cover::chest, "vest", R"(joints = ["trunk"]
                               smoothing_mm = 22
@@ -30,13 +30,13 @@ constexpr Shell shells[] = {
                                  thickness_mm = 4
                                  smoothing_mm = 36
                                  hems = {trunk = 0.04, neck = 0.2, lowerArm = 0.9})"},
-    {Cover::hips, "leggings", R"(joints = ["upperLeg"]
-                                 smoothing_mm = 22
-                                 hems = {trunk = 0.22, lowerLeg = 0.55})"},
     {Cover::hips, "shorts", R"(joints = ["upperLeg"]
                                gap_mm = 6
                                smoothing_mm = 32
                                hems = {trunk = 0.22, upperLeg = 0.7})"},
+    {Cover::hips, "leggings", R"(joints = ["upperLeg"]
+                                 smoothing_mm = 22
+                                 hems = {trunk = 0.22, lowerLeg = 0.55})"},
     {Cover::hips, "trousers", R"(joints = ["upperLeg"]
                                  gap_mm = 8
                                  smoothing_mm = 32
@@ -46,6 +46,11 @@ constexpr Shell shells[] = {
                               hems = {lowerLeg = 0.9})"},
 };
 constexpr Id shell_count = std::size(shells);
+
+/// These follow the shells, for the chest and for the hips. Each is its region's first shell, laid
+/// so close to the skin that it stays below gear that leaves the region partly bare.
+constexpr std::array underwear{"undershirt", "underpants"};
+constexpr Id first_gear = shell_count + underwear.size();
 
 std::vector<Id> shells_for(Cover::Region region) {
   std::vector<Id> ids;
@@ -114,6 +119,13 @@ std::vector<GarmentRow> shell_garments(const Template& body, const Scene& dummy,
     rows[s] = bind_garment(body, dressed, wearer, node);
     rows[s].id = s;
   });
+  for (const Cover::Region region : {Cover::chest, Cover::hips}) {
+    GarmentRow row = rows[shells_for(region).front()];
+    row.id = shell_count + region;
+    row.name = underwear[region];
+    for (Vec3& offset : row.offsets) offset *= 0.05f;
+    rows.push_back(std::move(row));
+  }
   return rows;
 }
 
@@ -144,8 +156,8 @@ Cover cover_of(std::span<const Cover> covers, std::span<const Id> worn) {
 
 void dress(IdentityRow& identity, std::span<const Cover> covers, float gear_share, Random& random) {
   std::vector<Id>& worn = identity.garments;
-  std::vector<Id> gear(covers.size() - shell_count);
-  std::iota(gear.begin(), gear.end(), shell_count);
+  std::vector<Id> gear(covers.size() - first_gear);
+  std::iota(gear.begin(), gear.end(), first_gear);
   while (!gear.empty()) {
     std::swap(gear[random.below(gear.size())], gear.back());
     if (random.chance(gear_share) && !clash(covers[gear.back()], cover_of(covers, worn)))
@@ -157,7 +169,7 @@ void dress(IdentityRow& identity, std::span<const Cover> covers, float gear_shar
     const float share = by_gear.shares[region];
     if (share >= (region == Cover::feet ? taken : least_cover)) continue;
     const std::vector<Id> choices = shells_for(region);
-    worn.push_back(share > taken ? choices.front() : choices[random.below(choices.size())]);
+    worn.push_back(share > taken ? shell_count + region : choices[random.below(choices.size())]);
   }
   for (const Id id : worn) {
     const auto& shares = covers[id].shares;

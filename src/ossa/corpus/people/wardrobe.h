@@ -7,8 +7,8 @@
 
 namespace ossa::corpus {
 
-/// The first garments of every plan: tops, then trousers, then shoes. `dummy` is the template as
-/// `ossa body` makes it, wearing nothing.
+/// The first garments of every plan: tops, trousers, shoes and underwear. `dummy` is the template
+/// as `ossa body` makes it, wearing nothing.
 std::vector<GarmentRow> shell_garments(const Template& body, const Scene& dummy,
                                        const Wearer& wearer);
 

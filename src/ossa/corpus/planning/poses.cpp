@@ -15,8 +15,9 @@ constexpr float wanted_fps = 30;
 constexpr float least_novelty_m = 0.015f;
 /// Nearer the floor than this is on it.
 constexpr float contact_m = 0.025f;
-/// Deeper than this is a swimmer, or someone on a ledge.
 constexpr float deepest_m = 0.08f;
+/// From the top of a high jump.
+constexpr float longest_fall_s = 0.5f;
 
 /// The rig's joints have the world's axes at rest.
 PoseRow pose_from(const Template& body, std::span<const Transform> world) {
@@ -28,19 +29,30 @@ PoseRow pose_from(const Template& body, std::span<const Transform> world) {
   return pose;
 }
 
-/// Notes how the pose meets the floor, and says whether a body can hold it there.
-bool settle(const Measured& body, PoseRow& pose) {
-  if (overreach_rad(pose.rotations) > 0) return false;
-  PersonRow person{.position = pose.hips_height_m * axis_y};
+/// Notes how the pose meets the floor. Its clearance is negative if it lies deep in it.
+void meet_floor(const Measured& body, PoseRow& pose) {
+  const PersonRow person{.position = pose.hips_height_m * axis_y};
   const auto [bounds, soles_m] = extent_of(body, pose_joints(body.build, pose.rotations, person));
   const float lowest_m = bounds.min.y;
-  if (!(lowest_m > -deepest_m && lowest_m < most_clearance_m)) return false;
-  pose.clearance_m = lowest_m < contact_m ? 0 : lowest_m;
+  pose.clearance_m = lowest_m > -deepest_m && lowest_m < contact_m ? 0 : lowest_m;
   pose.hips_height_m += pose.clearance_m - lowest_m;
   for (int side = 0; side < 2; ++side) {
     pose.planted[side] = soles_m[side] + pose.clearance_m - lowest_m < 0.6f * contact_m;
   }
-  return fit_pose(body, pose, person).strain <= 1;
+}
+
+/// Whether it is on the floor or in a jump, and not swimming, flying or on a ladder.
+bool is_near_floor(std::span<const PoseRow> frames, int frame, int frames_in_flight) {
+  const int first = std::max(frame - frames_in_flight, 0);
+  const int end = std::min<int>(frame + frames_in_flight + 1, frames.size());
+  const float clearance_m = frames[frame].clearance_m;
+  return clearance_m >= 0 && clearance_m < most_clearance_m &&
+         std::ranges::count(frames.subspan(first, end - first), 0.0f, &PoseRow::clearance_m) > 0;
+}
+
+bool can_hold(const Measured& body, const PoseRow& pose) {
+  PersonRow person;
+  return overreach_rad(pose.rotations) == 0 && fit_pose(body, pose, person).strain <= 1;
 }
 
 }  // namespace
@@ -81,17 +93,18 @@ ClipPoses PoseFinder::operator()(const Performer& performer, const Clip& clip,
   for (std::size_t g = 0; g < found.glimpses.size(); ++g) {
     found.glimpses[g] = outline(pose_when(found.duration_s * (g + 0.5f) / found.glimpses.size()));
   }
-  std::vector<PoseRow> poses;
+  std::vector<PoseRow> frames;
+  for (int f = 0; f < found.frames; ++f) meet_floor(body_, frames.emplace_back(pose_when(f / fps)));
+  std::vector<int> usable;
   std::vector<Outline> outlines;
-  for (int frame = 0; frame < found.frames; ++frame) {
-    if (PoseRow pose = pose_when(frame / fps); settle(body_, pose)) {
-      outlines.push_back(outline(pose));
-      poses.push_back(pose);
-    }
+  for (int f = 0; f < found.frames; ++f) {
+    if (!is_near_floor(frames, f, longest_fall_s * fps) || !can_hold(body_, frames[f])) continue;
+    usable.push_back(f);
+    outlines.push_back(outline(frames[f]));
   }
-  found.unfit = found.frames - std::ssize(poses);
+  found.unfit = found.frames - std::ssize(usable);
   for (const auto [index, novelty_m] : most_varied(outlines, most, least_novelty_m)) {
-    found.poses.push_back(poses[index]);
+    found.poses.push_back(frames[usable[index]]);
     found.novelties_m.push_back(novelty_m);
   }
   return found;
@@ -99,12 +112,20 @@ ClipPoses PoseFinder::operator()(const Performer& performer, const Clip& clip,
 
 bool is_same_take(const ClipPoses& a, const ClipPoses& b) {
   constexpr float same_duration_s = 0.1f;
-  constexpr float same_pose_m = 0.06f;
+  constexpr float same_pose_m = 0.02f;
+  constexpr float same_share = 0.35f;
   if (std::abs(a.duration_s - b.duration_s) > same_duration_s) return false;
-  float sum_m = 0;
-  for (std::size_t g = 0; g < a.glimpses.size(); ++g)
-    sum_m += distance_m(a.glimpses[g], b.glimpses[g]);
-  return sum_m / a.glimpses.size() < same_pose_m;
+  // Two skeletons stand differently, so it is how they move about their own means that tells.
+  const Outline mean_a = mean_of(a.glimpses), mean_b = mean_of(b.glimpses);
+  float apart_m = 0, unlike_m = 0, moved_m = 0;
+  for (std::size_t g = 0; g < a.glimpses.size(); ++g) {
+    Outline as_a = b.glimpses[g];
+    for (std::size_t p = 0; p < as_a.size(); ++p) as_a[p] += mean_a[p] - mean_b[p];
+    apart_m += distance_m(a.glimpses[g], b.glimpses[g]);
+    unlike_m += distance_m(a.glimpses[g], as_a);
+    moved_m += distance_m(a.glimpses[g], mean_a);
+  }
+  return apart_m < same_pose_m * a.glimpses.size() || unlike_m < same_share * moved_m;
 }
 
 std::string pose_key(const PoseRow& pose) {

@@ -12,7 +12,7 @@ struct ClipPoses {
   std::vector<PoseRow> poses;  ///< The most unusual first; without ids or splits.
   std::vector<float> novelties_m;
   int frames = 0;  ///< That were looked at.
-  int unfit = 0;   ///< Of those: beyond a joint's range, through the floor or through the body.
+  int unfit = 0;   ///< Of those: beyond a joint's range, off the floor or through the body.
   // By which the same take is known in another file.
   float duration_s = 0;
   std::array<Outline, 12> glimpses;

@@ -22,13 +22,18 @@ float distance_m(const Outline& a, const Outline& b) {
   return std::sqrt((squares.x + squares.y + squares.z) / a.size());
 }
 
-std::vector<Novel> most_varied(std::span<const Outline> outlines, std::size_t most,
-                               float least_novelty_m) {
-  if (outlines.empty()) return {};
+Outline mean_of(std::span<const Outline> outlines) {
   Outline mean{};
   for (const Outline& outline : outlines) {
     for (std::size_t p = 0; p < mean.size(); ++p) mean[p] += outline[p] / (1.0f * outlines.size());
   }
+  return mean;
+}
+
+std::vector<Novel> most_varied(std::span<const Outline> outlines, std::size_t most,
+                               float least_novelty_m) {
+  if (outlines.empty()) return {};
+  const Outline mean = mean_of(outlines);
   const auto from_mean = [&](const Outline& it) { return distance_m(it, mean); };
   std::size_t next = std::ranges::max_element(outlines, {}, from_mean) - outlines.begin();
 

@@ -13,6 +13,8 @@ Outline outline_of(const Posture& posture);
 /// The root mean square of the distances between their points.
 float distance_m(const Outline& a, const Outline& b);
 
+Outline mean_of(std::span<const Outline> outlines);
+
 struct Novel {
   std::size_t index = 0;
   float novelty_m = 0;  ///< Its distance from the nearest of those before it.

@@ -126,7 +126,7 @@ void add_missing_looks(GearItem& item) {
     if (surface.normals.empty()) surface.normals = std::move(normals);
   }
   item.source.materials.push_back({.name = item.mesh.name,
-                                   .base_color = {0.12f, 0.17f, 0.26f, 1},
+                                   .base_color = undyed_cloth_color,
                                    .metallic = 0,
                                    .roughness = 0.85f,
                                    .double_sided = true});

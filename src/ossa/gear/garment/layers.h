@@ -4,6 +4,9 @@
 
 namespace ossa {
 
+/// Given to a garment that comes without a material.
+inline constexpr Vec4 undyed_cloth_color{0.12f, 0.17f, 0.26f, 1};
+
 /// Adds a fitted garment to what the body already wears, on every morph. It goes over the other
 /// garments, unless it is plainly made to be tucked under a small part of one, as socks are under
 /// trousers: then that one, and any strap, is lifted over it instead. It keeps its own joints and

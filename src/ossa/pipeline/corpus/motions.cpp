@@ -90,8 +90,8 @@ struct FileReader {
       file.clips.push_back(std::move(found[c]));
     }
     if (barren.empty()) return;
-    warn(file.warnings, "{}: no pose of {} is one that a body can hold above a floor",
-         file.input.name, join(barren));
+    warn(file.warnings, "{}: no pose of {} is one that a body can hold on a floor", file.input.name,
+         join(barren));
   }
 
   void operator()(File& file) const {
