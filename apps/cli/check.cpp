@@ -7,27 +7,6 @@
 #include "ossa/pipeline/gear_checks.h"
 
 namespace ossa::cli {
-namespace {
-
-constexpr std::size_t places_shown = 3;
-
-void list_results(std::span<const CheckResult> results, std::vector<std::string>& lines) {
-  const auto add = [&](std::string_view name, std::string_view status, std::string_view text) {
-    lines.push_back(fmt::format("{:<14}{:<11}{}", name, status, text));
-  };
-  for (const CheckResult& result : results) {
-    add(result.name, status_name(result.status), result.summary);
-    const std::span<const Place> faults = faults_of(result);
-    for (std::size_t i = 1; i < std::min(faults.size(), places_shown); ++i) {
-      add("", status_name(faults[i].status), describe_place(faults[i]));
-    }
-    if (faults.size() > places_shown)
-      add("", "", fmt::format("and {} more", faults.size() - places_shown));
-    if (!result.cause.empty()) add("", "", fmt::format("cause: the {}", result.cause));
-  }
-}
-
-}  // namespace
 
 Command check_command() {
   const auto job = std::make_shared<CheckJob>();
