@@ -32,6 +32,20 @@ void expect_fault(const char* reason, const Spoil& spoil) {
   EXPECT_FLOAT_EQ(faults[0].time.end_s, 12);
 }
 
+TEST(ActionWindow, HoldsThePerformerAndStaysInThePicture) {
+  View view = well_filmed();
+  const Window still = action_window(view);
+  EXPECT_LT(still.size.x, 500);
+  EXPECT_LT(distance(still.corner + still.size / 2.0f, Vec2(640, 405)), 1);
+
+  view.frames[40][Mark::left_ankle].pixel = {1300, 610};
+  const Window kick = action_window(view);
+  EXPECT_LT(kick.corner.x, 620);
+  EXPECT_FLOAT_EQ(kick.corner.x + kick.size.x, 1280);
+  view.frames.assign(3, {});
+  EXPECT_EQ(action_window(view).size, Vec2(1280, 720));
+}
+
 TEST(FilmingFaults, AreNamedByTheirTimeInTheVideo) {
   EXPECT_TRUE(filming_faults(well_filmed()).empty());
   expect_fault("lost track", [](Sighting& seen) { seen = {}; });

@@ -57,6 +57,23 @@ Vec2 pixel_of(const Calibration& camera, Vec3 point) {
 
 }  // namespace
 
+Window action_window(const View& view) {
+  const Vec2 whole(view.width, view.height);
+  Vec2 low = whole, high(0);
+  for (const Sighting& seen : view.frames) {
+    for (const Landmark& mark : seen.marks) {
+      if (seen.confidence * mark.confidence == 0) continue;
+      low = min(low, mark.pixel);
+      high = max(high, mark.pixel);
+    }
+  }
+  if (low.x > high.x || low.y > high.y) return {Vec2(0), whole};
+  const Vec2 reach = high - low;
+  const float room = 0.3f * std::max(reach.x, reach.y);
+  const Vec2 size = clamp(max(reach + room, 2.5f * room), whole / 3.0f, whole);
+  return {clamp((low + high - size) / 2.0f, Vec2(0), whole - size), size};
+}
+
 void draw_solved(Bitmap& picture, const View& view, const Calibration& camera,
                  const CapturedFrame& frame) {
   const auto at = [&](Mark mark) {

@@ -29,17 +29,23 @@ class Panel {
         view_(take.views[index]),
         camera_(capture_.cameras[index]),
         first_(std::lround((capture_.start_s - capture_.offsets_s[index]) * view_.fps)) {
-    const Vec2 whole(view_.width, view_.height);
-    const Vec2 size = max(whole * std::min(widest_panel / whole.x, panel_height / whole.y), 1.0f);
-    footage_ = Bitmap({static_cast<int>(size.x), static_cast<int>(size.y)}, {60, 64, 72, 255});
-    if (video == nullptr) return;
-    const float start_s = view_.start_s + std::max(first_, 0) / view_.fps;
-    reader_.emplace(*video, VideoReading{view_.fps, TimeRange{start_s, infinity},
-                                         static_cast<int>(std::max(size.x, size.y))});
-    footage_ = Bitmap(reader_->size(), review_ground);
+    const mocap::Window action = mocap::action_window(view_);
+    const Vec2 whole(view_.width, view_.height),
+        room = Vec2(widest_panel, panel_height) / action.size;
+    const glm::ivec2 size = max(whole * std::min(room.x, room.y), 1.0f);
+    if (video != nullptr) {
+      const float start_s = view_.start_s + std::max(first_, 0) / view_.fps;
+      reader_.emplace(
+          *video, VideoReading{view_.fps, TimeRange{start_s, infinity}, std::max(size.x, size.y)});
+    }
+    footage_ = Bitmap(reader_ ? reader_->size() : PixelSize{size.x, size.y}, {60, 64, 72, 255});
+    const Vec2 drawn(footage_.size.width, footage_.size.height);
+    const glm::ivec2 shown = clamp(action.size * drawn / whole, Vec2(1), drawn);
+    corner_ = min(glm::ivec2(action.corner * drawn / whole), glm::ivec2(drawn) - shown);
+    size_ = {shown.x, shown.y};
   }
 
-  PixelSize size() const { return footage_.size; }
+  PixelSize size() const { return size_; }
 
   Bitmap draw(std::size_t frame) {
     const std::int64_t own = first_ + static_cast<std::int64_t>(frame);
@@ -48,7 +54,10 @@ class Panel {
     Bitmap picture = footage_;
     draw_solved(picture, view_, camera_, capture_.frames[frame]);
     draw_sighting(picture, view_, view_.frames[own]);
-    return picture;
+    Bitmap shown(size_);
+    for (int y = 0; y < size_.height; ++y)
+      std::copy_n(&picture.at(corner_.x, corner_.y + y), size_.width, &shown.at(0, y));
+    return shown;
   }
 
  private:
@@ -58,6 +67,8 @@ class Panel {
   int first_;  ///< The view's frame at the clip's first.
   std::optional<VideoReader> reader_;
   Bitmap footage_;
+  glm::ivec2 corner_{0};  ///< Of the part of the footage that is shown.
+  PixelSize size_;
 };
 
 /// The character, from a camera that goes round it.
