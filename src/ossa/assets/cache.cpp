@@ -1,11 +1,11 @@
 #include "ossa/assets/cache.h"
 
-#include <chrono>
 #include <cstdlib>
 
 #include "ossa/base/error.h"
 #include "ossa/base/home.h"
 #include "ossa/base/sha256.h"
+#include "ossa/base/staged_file.h"
 
 namespace ossa {
 namespace {
@@ -37,19 +37,6 @@ LoadedAsset read_parts(const Path& path) {
     loaded.parts[entry.name] = view_stored(entry);
   if (loaded.parts.empty()) fail("is empty");
   return loaded;
-}
-
-/// Removes the staged files of fetches that were killed as they wrote. Writing takes under a
-/// second, so an older one belongs to no running fetch.
-void remove_abandoned(const Path& cache) {
-  const auto cutoff = fs::file_time_type::clock::now() - std::chrono::minutes(10);
-  std::error_code error;
-  for (fs::directory_iterator it(cache, error), end; !error && it != end; it.increment(error)) {
-    const std::string name = to_string(it->path().filename());
-    if (!name.starts_with(".ossa-") || !name.ends_with(".part")) continue;
-    std::error_code gone;
-    if (it->last_write_time(gone) < cutoff) fs::remove(it->path(), gone);
-  }
 }
 
 }  // namespace
@@ -86,7 +73,7 @@ std::vector<ZipMember> build_asset(const Asset& asset, std::string_view download
 }
 
 void store_asset(const Asset& asset, std::span<const ZipMember> parts, const Path& cache) {
-  remove_abandoned(cache);
+  remove_abandoned_files(cache);
   try {
     write_file(asset_path(asset, cache), write_zip(parts, ZipPacking::stored));
   } catch (const Error& error) {

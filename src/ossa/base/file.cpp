@@ -46,6 +46,17 @@ StagedFile::StagedFile(const Path& target, std::span<const Path> keep) {
   temporary_ = target_.parent_path() / fmt::format(".ossa-{:08x}.part", std::random_device()());
 }
 
+void remove_abandoned_files(const Path& folder) {
+  const auto cutoff = fs::file_time_type::clock::now() - std::chrono::minutes(10);
+  std::error_code error;
+  for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
+    const std::string name = to_string(it->path().filename());
+    if (!name.starts_with(".ossa-") || !name.ends_with(".part")) continue;
+    std::error_code gone;
+    if (it->last_write_time(gone) < cutoff) fs::remove(it->path(), gone);
+  }
+}
+
 StagedFile::~StagedFile() {
   std::error_code ignored;
   fs::remove(temporary_, ignored);

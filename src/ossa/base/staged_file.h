@@ -27,4 +27,8 @@ class StagedFile {
   Path temporary_;
 };
 
+/// Removes the staged files that killed runs left in a folder. One that has not been written to for
+/// ten minutes is taken to belong to no running one.
+void remove_abandoned_files(const Path& folder);
+
 }  // namespace ossa

@@ -162,8 +162,9 @@ std::size_t count_seen(const Pass& pass) {
 }  // namespace
 
 void check_tracker(const TrackOptions& options) {
-  require_ffmpeg();
-  load_models(models_of(recipe_for(options.quality)));
+  parallel_for(2, [&](std::size_t part) {
+    part == 0 ? require_ffmpeg() : load_models(models_of(recipe_for(options.quality)));
+  });
 }
 
 View track_video(const Path& video, const TrackOptions& options, Warnings& warnings) {

@@ -5,6 +5,8 @@
 #include "ossa/mocap/faults.h"
 #include "ossa/mocap/io/cameras.h"
 #include "ossa/mocap/io/landmark_file.h"
+#include "ossa/mocap/vision/models.h"
+#include "ossa/pipeline/assets.h"
 #include "ossa/pipeline/capture/casting.h"
 #include "ossa/pipeline/capture/observe.h"
 #include "ossa/pipeline/capture/review.h"
@@ -29,6 +31,24 @@ std::string describe(const mocap::Doubt& span) {
 
 bool fails(const CheckReport& checks) {
   return is_failure(worst_status(checks.results), checks.strict);
+}
+
+/// The checks' own remedies suit a clip that was animated, and the flags of `make`.
+void advise_on_capture(CheckResult& result, bool has_character) {
+  for (Place& place : result.places) {
+    if (place.status < Status::warn) continue;
+    if (place.remedy.find("--mend") == std::string::npos) {
+      if (place.cause == "clip")
+        place.remedy = "see the review there, and film it again or cut it off with --trim";
+    } else if (has_character) {
+      place.remedy = "it comes from the character's own rig, which `ossa mend` can repair";
+    } else if (place.cause == "clip") {
+      place.remedy = "see the review there";
+    } else {
+      place.status = Status::pass;  // The mannequin's skin only stands in for a character's.
+    }
+  }
+  conclude(result);
 }
 
 class Capturer {
@@ -99,6 +119,7 @@ class Capturer {
     unmoved.clips.clear();
     made_.checks = check_result(made_.result, job_.checks,
                                 {job_.save.path, {.character = std::move(unmoved)}}, warnings_);
+    for (CheckResult& result : made_.checks.results) advise_on_capture(result, cast_.has_value());
     gather(made_.checks.inputs);
   }
 
@@ -173,6 +194,14 @@ TakeFiles::TakeFiles(const Path& clip)
       landmarks(Path(clip).replace_extension(".landmarks.json")),
       review(Path(clip).replace_extension(".review.mp4")) {}
 
+void require_tracker(const mocap::TrackOptions& options) {
+  const Asset& models = mocap::pose_asset();
+  if (std::error_code unseen;
+      !std::filesystem::exists(asset_path(models, asset_cache_folder()), unseen))
+    require_asset(models);
+  mocap::check_tracker(options);
+}
+
 void require_workable(const CaptureJob& job) {
   require_consistent(job);
   Warnings told_with_each_take;
@@ -182,7 +211,7 @@ void require_workable(const CaptureJob& job) {
 CaptureReport capture_take(const CaptureJob& job, Warnings& warnings) {
   if (sources_of(job).empty()) fail("there is nothing to solve; name a video, or --from-landmarks");
   require_consistent(job);
-  if (job.landmarks.empty()) mocap::check_tracker(job.track);
+  if (job.landmarks.empty()) require_tracker(job.track);
   try {
     CaptureReport report = Capturer(job, warnings).run();
     if (job.ledger.empty()) return report;

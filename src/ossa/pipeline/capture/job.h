@@ -79,6 +79,9 @@ struct TakeFiles {
 /// `ossa mocap`. The outcome, even a BadTake, is added to the job's ledger if it has one.
 CaptureReport capture_take(const CaptureJob& job, Warnings& warnings);
 
+/// Throws unless this machine can track. On a terminal, it offers to fetch the models.
+void require_tracker(const mocap::TrackOptions& options);
+
 /// Throws whatever would stop the job on any take.
 void require_workable(const CaptureJob& job);
 

@@ -17,7 +17,8 @@ std::optional<TimeRange> trim_of(const CaptureJob& job, float later_s) {
 }
 
 std::vector<View> track_views(const CaptureJob& job, Warnings& warnings) {
-  for (const Path& video : job.videos) probe_video(video);  // Refuse before the long work.
+  // Refuse before the long work on the first.
+  for (const Path& video : std::span(job.videos).subspan(1)) probe_video(video);
   std::vector<View> views;
   for (const Path& video : job.videos) {
     const std::optional<float> later_s =

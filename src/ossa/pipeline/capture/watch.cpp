@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "ossa/base/file_state.h"
+#include "ossa/base/staged_file.h"
 #include "ossa/base/text.h"
 #include "ossa/pipeline/capture/arrivals.h"
 #include "ossa/pipeline/capture/journal.h"
@@ -64,7 +65,7 @@ class Watcher {
     read_ledger(report_.ledger);
     require_workable(job_for("take.mp4", "take" + job.extension));
     // Nobody may be there to read the error when the first video comes.
-    if (!job.once) mocap::check_tracker(job.take.track);
+    if (!job.once) require_tracker(job.take.track);
   }
 
   WatchReport run() && {
@@ -134,6 +135,7 @@ class Watcher {
   void work_on(const Path& file, const Path& clip) {
     const Journal journal{file.filename(), clip};
     write_journal(job_.folder, journal);
+    remove_abandoned_files(job_.take.save.path);
     const CaptureJob take = job_for(file, clip);
     const auto since = arrivals_.since(file);
     try {
