@@ -100,9 +100,14 @@ class SceneReader {
     if (castings_[index].character.empty()) {
       table.refuse("character", "is missing; give a file, \"builtin:mannequin\" or a `profile`");
     }
+    Warnings said;
     player.repertoire = with_context("cast." + player.name, [&] {
-      return load_casting(castings_[index], read_, assets_, warnings_);
+      return load_casting(castings_[index], read_, assets_, said);
     });
+    // Several of the cast may be one character.
+    for (std::string& warning : said) {
+      if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(std::move(warning));
+    }
     return player;
   }
 
