@@ -37,8 +37,8 @@ def decisions(ossa, name="d.jsonl"):
 
 
 def test_the_example_bakes_to_a_valid_file_whatever_the_threads(ossa):
-    report = ossa.json("perform", EXAMPLE, "-o", "a.glb", "--decisions", "d.jsonl")
-    assert len(report["checks"]) == 3
+    report = ossa.json("perform", EXAMPLE, "-o", "a.glb", "--decisions", "d.jsonl", "--strict")
+    assert [it["status"] for it in report["checks"]] == ["pass"] * 3
     ossa("perform", EXAMPLE, "-o", "b.glb", "--threads", 1)
     assert (ossa.folder / "a.glb").read_bytes() == (ossa.folder / "b.glb").read_bytes()
     assert validator_errors(ossa.folder / "a.glb") == [set()]

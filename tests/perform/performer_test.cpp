@@ -76,6 +76,23 @@ TEST(LivePerformer, FeetHoldAtEverySpeedAndThroughSuddenChanges) {
   }
 }
 
+TEST(LivePerformer, ThePelvisNeverLurchesAsSpeedChanges) {
+  for (const float scale : {1.0f, 0.6f}) {
+    Scene scene = make_mannequin();
+    for (Node& node : scene.nodes) node.rest.scale *= node.parent == none ? scale : 1;
+    Game game(rehearse(scene));
+    float height_m = game.at(Role::hips).y, rise_m = 0, worst_m = 0;
+    for (int frame = 0; frame < 480; ++frame) {
+      const float speed = 4.4f * ease(30, 150, frame) * ease(420, 320, frame);
+      game.play(frame_s, speed * axis_z);
+      const float now_m = game.at(Role::hips).y - std::exchange(height_m, game.at(Role::hips).y);
+      worst_m = std::max(worst_m, std::abs(now_m - std::exchange(rise_m, now_m)));
+    }
+    EXPECT_LT(worst_m, 0.02f) << scale;
+    EXPECT_LT(game.slid_m / game.planted_s, 0.01f) << scale;
+  }
+}
+
 TEST(LivePerformer, LegsFollowVelocityAndNeverAName) {
   Game game;
   game.cue.beat = Intent::run;
@@ -109,7 +126,7 @@ TEST(LivePerformer, ATurnOnTheSpotIsSteppedRound) {
   EXPECT_GE(game.steps, 3);
   for (const Side side : both_sides) {
     const auto [ankle, toes] = game.foot(side);
-    EXPECT_LT(degrees(angle_between(horizontal(toes - ankle), -axis_z)), 40);
+    EXPECT_LT(degrees(angle_between(horizontal(toes - ankle), -axis_z)), 35);
   }
 }
 
@@ -219,6 +236,9 @@ TEST(LivePerformer, TwistJointsAndCorrectivesFollowTheArmThatIkBent) {
   const Repertoire& it = game.performer.repertoire();
   Pose local(game.performer.local().begin(), game.performer.local().end());
   Pose world = world_transforms(it.scene, local);
+  for (std::size_t n = 0; n < world.size(); ++n) {
+    EXPECT_TRUE(near(world[n].translation, game.performer.model()[n].translation, 1e-5f));
+  }
   for (const LimbSegment& segment : limb_segments(it.scene, it.body)) {
     drive_followers(segment, read_turn(segment, world), local, world);
   }

@@ -86,7 +86,7 @@ TEST(StagedScene, AWalkAStopDialogueAndARunPassEveryCheck) {
   EXPECT_EQ(decision(0, 11).intent, Intent::run);
   for (int frame = 0; frame < 14 * 30; ++frame) {
     const float time_s = frame / 30.0f;
-    const bool is_still = time_s < 0.5f || (time_s > 4.4f && time_s < 9) || time_s > 13.1f;
+    const bool is_still = time_s < 0.5f || (time_s > 4.3f && time_s < 9) || time_s > 13;
     EXPECT_TRUE(!is_still || decision(0, time_s).planted == (std::array{true, true})) << time_s;
     EXPECT_EQ(decision(1, time_s).planted, (std::array{true, true}));
   }

@@ -4,7 +4,6 @@
 #include "ossa/perform/live/graph.h"
 #include "ossa/perform/live/legs.h"
 #include "ossa/runtime/drive.h"
-#include "ossa/runtime/world.h"
 
 namespace ossa::perform {
 namespace {
@@ -77,7 +76,7 @@ struct Performer::State {
     pose.pelvis = posture.pelvis;
   }
 
-  void step(const Cue& cue, float elapsed_s, bool is_placed) {
+  void step(const Cue& cue, float elapsed_s, bool is_placed = false) {
     static const GroundHeight level_floor;
     const Profile& profile = repertoire->profile;
     travel.update(cue.position, cue.heading_rad, elapsed_s);
@@ -96,6 +95,14 @@ struct Performer::State {
       aim.reach_for(body(), side, cue.hands[static_cast<int>(side)], placed, elapsed_s, pose);
     }
     decide(going.weights);
+  }
+
+  /// Stands the body at the cue, with no step taken.
+  void place(const Cue& cue) {
+    constexpr int rounds = 3;  // In which heels and shins, which follow each other, settle.
+    travel.reset({cue.position, cue.heading_rad.value_or(travel.placement().heading_rad)});
+    legs.reset();
+    for (int i = 0; i < rounds; ++i) step(cue, 0, true);
   }
 
   void decide(GaitWeights weights) {
@@ -125,7 +132,11 @@ struct Performer::State {
       morphs[it.extra_morphs[i]] = posture.morphs[i];
     }
     apply_face(repertoire->face, face, local, morphs);
-    local_to_world(it.parents, local, model);
+    for (std::size_t j = 0; j < pose.world.size(); ++j)
+      model[it.plan.joints[j].node] = pose.world[j];
+    for (const NodeIndex n : it.unplanned) {
+      model[n] = it.parents[n] == none ? local[n] : model[it.parents[n]] * local[n];
+    }
     for (std::size_t i = 0; i < it.segments.size(); ++i) {
       const SegmentTurn turn = read_turn(it.segments[i], model, rolls_rad[i]);
       rolls_rad[i] = turn.roll_rad;
@@ -186,11 +197,7 @@ void Performer::update(const Cue& cue, float elapsed_s) {
   elapsed_s = std::min(elapsed_s, longest_frame_s);
   const bool is_placed =
       !std::exchange(state.has_had_cue, true) || state.is_out_of_reach(cue.position, elapsed_s);
-  if (is_placed) {
-    state.travel.reset(
-        {cue.position, cue.heading_rad.value_or(state.travel.placement().heading_rad)});
-    state.legs.reset();
-  }
+  if (is_placed) state.place(cue);
   const Placement from = state.travel.placement();
   const int steps = std::max<int>(1, std::ceil(elapsed_s / longest_step_s));
   for (int i = 1; i < steps; ++i) {
@@ -202,9 +209,9 @@ void Performer::update(const Cue& cue, float elapsed_s) {
       part.heading_rad =
           glm::mix(from.heading_rad, unwrap(*cue.heading_rad, from.heading_rad), share);
     }
-    state.step(part, elapsed_s / steps, is_placed && i == 1);
+    state.step(part, elapsed_s / steps);
   }
-  state.step(cue, elapsed_s / steps, is_placed && steps == 1);
+  state.step(cue, elapsed_s / steps);
   state.finish(cue.face);
 }
 

@@ -102,6 +102,18 @@ void centre(Move& move, bool is_gait) {
   }
 }
 
+/// A drawn gait's pelvis may bounce in one frame. Both knees would take that as a kick, since the
+/// steps here never fall on quite the same frames.
+void round_bounces(Move& loop) {
+  const std::size_t count = loop.frames.size() - 1;
+  std::vector<float> heights(count);
+  for (std::size_t f = 0; f < count; ++f) heights[f] = loop.frames[f].pelvis.y;
+  for (std::size_t f = 0; f <= count; ++f) {
+    loop.frames[f].pelvis.y =
+        (heights[(f + count - 1) % count] + 2 * heights[f % count] + heights[(f + 1) % count]) / 4;
+  }
+}
+
 class Rehearsal {
  public:
   Rehearsal(Repertoire& repertoire, const ClipLibrary* library)
@@ -166,12 +178,15 @@ class Rehearsal {
     }
   }
 
-  /// The character's own clips are retargeted too, which closes their loops and plants their feet.
+  /// The character's own clips are retargeted too, which closes their loops. Its gaits keep the
+  /// artist's pelvis, since each of their steps will be planted anew.
   void take(Intent intent, const Candidate& candidate, const Clip& clip) {
     RetargetReport report;
-    const Clip placed =
-        retarget(ossa::Performer(*candidate.rig), clip, character_,
-                 {.root_space = RootSpace::in_place, .loop = is_loop(intent)}, report);
+    const Clip placed = retarget(ossa::Performer(*candidate.rig), clip, character_,
+                                 {.root_space = RootSpace::in_place,
+                                  .contacts = !(candidate.is_own() && is_gait(intent)),
+                                  .loop = is_loop(intent)},
+                                 report);
     const Body& body = result_->body;
     Move move = record_move(repertoire_.scene, body, placed, candidate.is_own() ? &clip : nullptr);
     centre(move, is_gait(intent));
@@ -179,6 +194,7 @@ class Rehearsal {
                       move.duration_s};
     if (is_gait(intent)) {
       Gait& gait = intent == Intent::walk ? result_->walk : result_->run;
+      round_bounces(move);
       gait = study_gait(move, body.mm);
       chosen.speed_m_s = gait.shape.stride_m / gait.shape.cycle_s;
     }

@@ -80,7 +80,12 @@ Body::Body(const Character& character, std::span<const Clip* const> own_clips)
     const int i = static_cast<int>(side);
     soles[i] = Sole(sole_probes[i], limb(leg(side)), standing);
   }
-  for (const Node& node : scene.nodes) parents.push_back(node.parent);
+  const std::vector<bool> on_jaw = nodes_below(scene, rig.body[Role::jaw]);
+  for (NodeIndex n = 0; n < std::ssize(scene.nodes); ++n) {
+    parents.push_back(scene.nodes[n].parent);
+    if (on_jaw[n] || std::ranges::count(plan.joints, n, &PlanJoint::node) == 0)
+      unplanned.push_back(n);
+  }
   for (MorphIndex m = 0; m < std::ssize(scene.morphs); ++m) {
     still_morphs.push_back(scene.morphs[m].rest_weight);
     if (scene.morphs[m].driver) correctives.emplace_back(m, *scene.morphs[m].driver);

@@ -35,6 +35,8 @@ struct Body {
   Vec3 head{0};  ///< Both in the reference pose.
 
   std::vector<NodeIndex> parents;
+  /// The nodes that the plan does not place, parents first; and the jaw, which the face turns.
+  std::vector<NodeIndex> unplanned;
   Pose still;  ///< What each node holds when nothing moves it.
   std::vector<float> still_morphs;
   /// Hair, capes, props and faces that the character's own clips move.

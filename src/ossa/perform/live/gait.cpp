@@ -56,7 +56,7 @@ Stance find_stance(const Move& move, Side side, float from_s, float cycle_s, flo
   for (int i = 0; i < samples_per_cycle; ++i) {
     if (lifts[i] < down_m) usual.push_back(speeds[i]);
   }
-  const float least_speed = usual.empty() ? 0 : percentile(std::move(usual), 0.5f) / 2;
+  const float least_speed = usual.empty() ? 0 : percentile(std::move(usual), 0.25f) / 2;
   int begin = 0, longest = 0;
   for (int i = 0, run = 0; i < samples_per_cycle; ++i) {
     run = lifts[i] < down_m && speeds[i] > least_speed ? run + 1 : 0;
@@ -98,6 +98,12 @@ std::size_t wrapped(long long index, std::size_t count) {
 
 }  // namespace
 
+StepShape mix(const StepShape& a, const StepShape& b, float share) {
+  const auto blend = [&](float StepShape::* field) { return glm::mix(a.*field, b.*field, share); };
+  return {blend(&StepShape::stride_m), blend(&StepShape::stance_m), blend(&StepShape::ahead_m),
+          blend(&StepShape::track_m), blend(&StepShape::cycle_s)};
+}
+
 float Gait::time_at(double cycles) const {
   const double whole = std::floor(2 * cycles);
   const std::size_t step = wrapped(static_cast<long long>(whole), steps.size());
@@ -116,13 +122,22 @@ FootPose Gait::foot_at(Side side, long long cycle, float stage) const {
   return foot;
 }
 
-float Gait::stride_at(float speed_m_s) const {
-  constexpr float longest = 1.1f;
+StepShape Gait::shape_at(float speed_m_s) const {
+  // Legs reach little further than the clip's do. A longer stride is made in the air, or in a walk
+  // by less time on both feet.
+  constexpr float most_reach = 1.05f, longest_leap = 1.5f, least_walking_lift = 0.53f;
+  const float longest = shape.lift() < 0.5f
+                            ? longest_leap
+                            : most_reach * std::max(shape.lift() / least_walking_lift, 1.0f);
   // People go faster by longer and by quicker steps in about equal parts.
-  return shape.stride_m * std::min(std::sqrt(speed_m_s * shape.cycle_s / shape.stride_m), longest);
+  const float stride = std::min(std::sqrt(speed_m_s * shape.cycle_s / shape.stride_m), longest);
+  const float reach = std::min(stride, most_reach);
+  return {stride * shape.stride_m, reach * shape.stance_m, reach * shape.ahead_m, shape.track_m,
+          shape.cycle_s};
 }
 
 Gait study_gait(const Move& move, float mm) {
+  constexpr float most_lift = 0.72f;
   const Rhythm rhythm = find_rhythm(move, mm);
   const float cycle_s = move.duration_s / rhythm.cycles;
   const int count = 2 * rhythm.cycles;
@@ -140,8 +155,8 @@ Gait study_gait(const Move& move, float mm) {
   }
   const float speed_m_s = pushed_m / down_s;
   const float stride_m = speed_m_s * cycle_s;
-  Gait gait{{std::clamp(down_s / count / cycle_s, 0.12f, 0.72f), ahead_m / stride_m, track_m,
-             stride_m, cycle_s}};
+  const float stance_m = std::min(pushed_m / count, most_lift * stride_m);
+  Gait gait{{stride_m, stance_m, std::clamp(ahead_m, 0.0f, stance_m), track_m, cycle_s}};
   gait.duration_s = move.duration_s;
   for (int i = 0; i < count; ++i) {
     const float next_s = stances[(i + 2) % count].strike_s + (i + 2 < count ? 0 : move.duration_s);
@@ -153,7 +168,7 @@ Gait study_gait(const Move& move, float mm) {
 
 Gait plain_gait(float mm) {
   constexpr int half = Gait::keys_per_half;
-  Gait gait{{.lead = 0.3f, .track_m = 90 * mm, .stride_m = 1000 * mm}, {{0}, {0.5f}}, 1};
+  Gait gait{{1000 * mm, 600 * mm, 300 * mm, 90 * mm}, {{0}, {0.5f}}, 1};
   for (Gait::Step& step : gait.steps) {
     for (int k = 0; k <= half; ++k) {
       const float share = static_cast<float>(k) / half;

@@ -4,14 +4,20 @@
 
 namespace ossa::perform {
 
-/// The shape of a gait's steps. Phases count in cycles of two steps from a foot's own strike.
+/// The shape of a gait's steps. It is held in lengths, since those are what a leg must reach:
+/// shares of a stride would blend into a longer reach than either gait has.
 struct StepShape {
-  float lift = 0.6f;   ///< The phase at which a foot leaves the ground.
-  float lead = 0.22f;  ///< The phase at which the body passes over it.
+  float stride_m = 1;  ///< In one cycle of two steps.
+  float stance_m = 0;  ///< That the body goes while one foot is down.
+  float ahead_m = 0;   ///< From the body to a foot as it strikes.
   float track_m = 0;   ///< From the line of travel to either footprint.
-  float stride_m = 0;  ///< In one cycle.
-  float cycle_s = 1;
+  float cycle_s = 1;   ///< At the gait's own pace.
+
+  /// The phase at which a foot leaves the ground, in cycles from its strike.
+  float lift() const { return stance_m / stride_m; }
 };
+
+StepShape mix(const StepShape& a, const StepShape& b, float share);
 
 /// A walk or run, taken apart so that it can be put together on other footprints.
 struct Gait {
@@ -33,8 +39,8 @@ struct Gait {
   float time_at(double cycles) const;
   /// A foot in the given cycle of its own. `stage` goes from 0 to 1 in stance and on to 2 in swing.
   FootPose foot_at(Side side, long long cycle, float stage) const;
-  /// The stride that suits a speed. Beyond a little more than its own, steps only get quicker.
-  float stride_at(float speed_m_s) const;
+  /// The steps that suit a speed.
+  StepShape shape_at(float speed_m_s) const;
 };
 
 /// Finds the steps of a loop. One that does not walk forward on both feet is an Error.

@@ -21,14 +21,31 @@ float needed_drop(const LimbPoints& leg, Vec3 ankle) {
   return std::min(way.y - highest, 0.5f * reach_m);
 }
 
-/// A foot in the air gives way before the knee locks.
-Vec3 within_reach(const LimbPoints& leg, Vec3 ankle) {
-  const float full_m = length_of(leg), easy_m = 0.98f * full_m;
+/// How far the hip must come up for a foot on the ground to pass under it. A big foot on its toes
+/// may come so near that the thigh would whip round.
+float needed_rise(const LimbPoints& leg, float ankle_m) {
+  constexpr float most_folded = 0.4f;
+  return most_folded * length_of(leg) - (leg.root.y - ankle_m);
+}
+
+/// A foot in the air gives way before the knee locks, and less so as it comes to `bear` weight.
+Vec3 within_reach(const LimbPoints& leg, Vec3 ankle, float bear) {
+  const float full_m = length_of(leg), easy_m = glm::mix(0.97f, straightest - 1e-4f, bear) * full_m;
   const float spare_m = straightest * full_m - easy_m;
   const float way_m = distance(leg.root, ankle);
   if (way_m <= easy_m) return ankle;
   const float eased_m = easy_m + spare_m * (1 - std::exp((easy_m - way_m) / spare_m));
   return glm::mix(leg.root, ankle, eased_m / way_m);
+}
+
+/// A knee in the air straightens no faster than a sprinter's, whatever a drawn clip does.
+Vec3 unhurried(const LimbPoints& leg, Vec3 ankle, float bear, float elapsed_s, float& bend_rad) {
+  constexpr float fastest_rad_s = radians(800);
+  const float share = std::min(distance(leg.root, ankle) / length_of(leg), 1.0f);
+  const float wanted_rad = 2 * std::acos(share);
+  bend_rad = std::max(wanted_rad, bend_rad - fastest_rad_s * elapsed_s);
+  if (bend_rad == wanted_rad) return ankle;
+  return glm::mix(leg.root, ankle, glm::mix(std::cos(bend_rad / 2) / share, 1.0f, bear));
 }
 
 /// `swivel` turns the knee after the foot.
@@ -57,37 +74,64 @@ void Legs::reset() {
   balance_ = {};
   for (Foot& foot : feet_) {
     foot.was_planted = false;
+    foot.shin.reset();
     foot.creep = Vec3(0);
   }
 }
 
 Legs::Goal Legs::roll_foot(const Going& going, Side side, const Footing& footing,
                            const Transform& placed) {
-  constexpr float forgetting_s = 0.08f;
+  constexpr float forgetting_s = 0.05f;
   const Body& body = going.clips.body;
   Foot& foot = feet_[static_cast<int>(side)];
   const Quat heading = turn_about(axis_y, footing.print.heading_rad);
   const Quat flat = heading * footing.pose.foot, toes = heading * footing.pose.toes;
   std::swap(foot.points, foot.last_points);
-  const Vec3 rolled = body.soles[static_cast<int>(side)].roll(flat, toes, body.mm, foot.points);
+  const Quat slope = turn_between(axis_y, footing.print.up);
+  const Vec3 rolled = body.soles[static_cast<int>(side)].roll(
+      {foot.shin ? conjugate(slope) * *foot.shin : flat, flat, toes}, body.mm, foot.points);
   if (footing.is_planted && foot.was_planted) {
     // The ankle goes wherever keeps the skin that touches the ground still.
     foot.creep = horizontal(foot.ankle - rolled) - skid(foot.last_points, foot.points, body.mm);
   } else {
-    foot.creep *= std::exp(-going.elapsed_s / forgetting_s);
+    foot.creep *= std::exp((footing.bearing() - 1) * going.elapsed_s / forgetting_s);
   }
   foot.was_planted = footing.is_planted;
   foot.ankle = rolled + foot.creep;
 
   const Quat to_own = conjugate(placed.rotation);
-  const Quat tilt = to_own * turn_between(axis_y, footing.print.up);
+  const Quat tilt = to_own * slope;
   const Vec3 print = to_own * (footing.print.place - placed.translation);
-  return {print + tilt * foot.ankle + footing.pose.lift_m * axis_y, print, tilt * flat,
+  const Vec3 strike = to_own * (footing.strike - placed.translation.y * axis_y);
+  return {print + tilt * foot.ankle + footing.pose.lift_m * axis_y, print, strike, tilt * flat,
           tilt * toes};
 }
 
+float Legs::lower_pelvis(const Going& going, const Stepper& stepper,
+                         const std::array<LimbPoints, 2>& legs, const std::array<Goal, 2>& goals) {
+  constexpr float lag_s = 0.12f;
+  const float mm = going.clips.body.mm;
+  const float rounding = glm::mix(4.0f, 30.0f, ease(0, 0.3f, going.weights.gait)) * mm;
+  std::array<float, 2> needs{};
+  float rise = 0;
+  for (const int i : {0, 1}) {
+    const Footing& foot = stepper.footing(both_sides[i]);
+    const Vec3 grounded = goals[i].ankle - foot.pose.lift_m * axis_y;
+    rise = smooth_max(rise, needed_rise(legs[i], grounded.y), 3 * rounding);
+    needs[i] = needed_drop(legs[i], goals[i].ankle) - 300 * mm * square(1 - foot.leaving);
+    if (foot.arriving == 0) continue;
+    // The pelvis gets ready for where the foot will land, so that it need not drop at the strike.
+    const float need = needed_drop(legs[i], grounded - goals[i].print + goals[i].strike);
+    needs[i] = std::max(needs[i], glm::mix(-rounding, need, foot.arriving));
+  }
+  // It must come down at once, but rises at leisure.
+  const float need = smooth_max(needs[0], needs[1], rounding);
+  drop_.follow(std::max(need, 0.0f), lag_s, going.elapsed_s);
+  return smooth_max(need, drop_.value - going.weights.gait * rise, rounding);
+}
+
 void Legs::solve(const Going& going, const Stepper& stepper, PlanPose& pose) {
-  constexpr float level_lag_s = 0.08f, drop_lag_s = 0.12f, balance_lag_s = 0.3f;
+  constexpr float level_lag_s = 0.08f, balance_lag_s = 0.3f;
   const Body& body = going.clips.body;
   const Placement& at = going.travel.placement();
   const std::array<const Footing*, 2> footings{&stepper.footing(Side::left),
@@ -111,26 +155,19 @@ void Legs::solve(const Going& going, const Stepper& stepper, PlanPose& pose) {
 
   place_joints(body.plan, pose, Detail::legs);
   std::array<LimbPoints, 2> legs;
-  std::array<float, 2> needs{};
-  for (const int i : {0, 1}) {
-    legs[i] = limb_points(body.limb(leg(both_sides[i])), pose);
-    needs[i] =
-        needed_drop(legs[i], goals[i].ankle) - 300 * body.mm * square(1 - footings[i]->bearing);
-  }
-  // The pelvis must come down at once, but rises at leisure.
-  const float rounding = glm::mix(30.0f, 4.0f, standing) * body.mm;
-  const float need = smooth_max(needs[0], needs[1], rounding);
-  drop_.follow(std::max(need, 0.0f), drop_lag_s, going.elapsed_s);
-  const Vec3 drop = smooth_max(need, drop_.value, rounding) * axis_y;
+  for (const int i : {0, 1}) legs[i] = limb_points(body.limb(leg(both_sides[i])), pose);
+  const Vec3 drop = lower_pelvis(going, stepper, legs, goals) * axis_y;
   pose.pelvis -= drop;
 
   for (const int i : {0, 1}) {
     const PlanLimb& limb = body.limb(leg(both_sides[i]));
     const LimbPoints lowered{legs[i].root - drop, legs[i].middle - drop, legs[i].end - drop};
-    const Vec3 ankle =
-        glm::mix(within_reach(lowered, goals[i].ankle), goals[i].ankle, footings[i]->bearing);
+    const float bear = footings[i]->bearing();
+    const Vec3 ankle = unhurried(lowered, within_reach(lowered, goals[i].ankle, bear), bear,
+                                 going.elapsed_s, feet_[i].bend_rad);
     const float twist = footings[i]->print.heading_rad - at.heading_rad;
     bend_leg(limb, lowered, turn_about(axis_y, 0.7f * twist), ankle, pose);
+    feet_[i].shin = placed.rotation * pose.turns[shin_of(limb)];
     if (limb.end != none) pose.turns[limb.end] = goals[i].foot;
     if (limb.toes != none) pose.turns[limb.toes] = goals[i].toes;
   }

@@ -24,6 +24,9 @@ class Legs {
     std::vector<Vec3> last_points;
     Vec3 ankle{0};  ///< From the footprint, before the ground's tilt.
     Vec3 creep{0};  ///< How far from its footprint rolling has taken it.
+    /// In the world, a frame ago: it moves the heel's skin, but follows from where the heel is.
+    std::optional<Quat> shin;
+    float bend_rad = 0;  ///< Of the knee.
     bool was_planted = false;
   };
 
@@ -31,11 +34,15 @@ class Legs {
   struct Goal {
     Vec3 ankle;
     Vec3 print;
+    Vec3 strike;  ///< The next print, as the body will have it.
     Quat foot;
     Quat toes;
   };
 
   Goal roll_foot(const Going& going, Side side, const Footing& footing, const Transform& placed);
+  /// By how much.
+  float lower_pelvis(const Going& going, const Stepper& stepper,
+                     const std::array<LimbPoints, 2>& legs, const std::array<Goal, 2>& goals);
 
   std::array<Foot, 2> feet_;
   Damped<float> level_;

@@ -18,7 +18,11 @@ Between locate(const Move& move, float time_s) {
   return {move.frames[frame], move.frames[frame + 1], at - frame};
 }
 
-Quat lerp(Quat a, Quat b, float share) { return a * (1 - share) + b * share; }
+/// Number by number, which compiles to a few vector instructions; GLM's operators here do not.
+inline void lerp_to(Quat& turn, const Quat& goal, float share) {
+  turn = quat_xyzw(turn.x + share * (goal.x - turn.x), turn.y + share * (goal.y - turn.y),
+                   turn.z + share * (goal.z - turn.z), turn.w + share * (goal.w - turn.w));
+}
 
 FootPose foot_between(const Between& at, int side) {
   FootPose foot = at.from.feet[side];
@@ -29,8 +33,8 @@ FootPose foot_between(const Between& at, int side) {
 }  // namespace
 
 void FootPose::mix_in(const FootPose& other, float weight) {
-  foot = lerp(foot, other.foot, weight);
-  toes = lerp(toes, other.toes, weight);
+  lerp_to(foot, other.foot, weight);
+  lerp_to(toes, other.toes, weight);
   base = mix(base, other.base, weight);
   lift_m = glm::mix(lift_m, other.lift_m, weight);
 }
@@ -41,7 +45,9 @@ void mix_in(const Move& move, float time_s, float weight, float legs, Posture& p
   const auto& [from, to, share] = at;
   for (std::size_t j = 0; j < posture.turns.size(); ++j) {
     const float own = legs < 1 ? weight * glm::mix(move.upper_body[j], 1.0f, legs) : weight;
-    posture.turns[j] = lerp(posture.turns[j], lerp(from.turns[j], to.turns[j], share), own);
+    Quat turn = from.turns[j];
+    lerp_to(turn, to.turns[j], share);
+    lerp_to(posture.turns[j], turn, own);
   }
   posture.pelvis = mix(posture.pelvis, mix(from.pelvis, to.pelvis, share), weight * legs);
   for (const int side : {0, 1}) posture.feet[side].mix_in(foot_between(at, side), weight * legs);

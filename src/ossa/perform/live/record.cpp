@@ -51,7 +51,8 @@ Posture read_posture(const Body& body, std::span<const Transform> world, const P
     const Vec3 ankle =
         to_own * transform_point(world[plan.joints[limb.tip.joint].node], limb.tip.offset);
     std::vector<Vec3> points(sole.size());
-    const Vec3 print = ankle - sole.roll(foot.foot, foot.toes, body.mm, points);
+    const Vec3 print =
+        ankle - sole.roll({posture.turns[shin_of(limb)], foot.foot, foot.toes}, body.mm, points);
     foot.base = horizontal(print);
     foot.lift_m = std::max(print.y, 0.0f);
   }

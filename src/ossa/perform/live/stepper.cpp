@@ -7,12 +7,13 @@ namespace {
 constexpr float going_play_mm = 50;
 constexpr float stopping_play_mm = 130;
 constexpr float standing_play_mm = 300;
-constexpr float play_rad = radians(22);
+constexpr float play_rad = radians(18);
 constexpr float standing_play_rad = radians(40);
 /// A planted foot pivots rather than let the body turn further from it.
 constexpr float most_twist_rad = radians(55);
 
 constexpr float least_lift_mm = 45;
+constexpr float clearance_mm = 15;
 constexpr float latest_lift = 0.8f;  ///< The last phase that leaves time for a step.
 
 /// Rises from 0 and falls back, with no speed at either end.
@@ -24,6 +25,11 @@ Footprint print_at(const Placement& body, Vec3 offset) {
 
 Footprint home_of(const Going& going, Side side) {
   return print_at(going.travel.placement(), going.standing[static_cast<int>(side)].base);
+}
+
+/// A standing clip may lift a foot itself, which then goes where the clip has it.
+float freedom_of(const Going& going, const FootPose& standing) {
+  return ease(6, 25, standing.lift_m * (1 - going.weights.gait) / going.clips.body.mm);
 }
 
 /// At 1 and above, one print is too far from the other to stand in for it.
@@ -48,16 +54,14 @@ void Stepper::reset(const Going& going) {
 }
 
 void Stepper::set_pace(const Going& going) {
-  constexpr float slowest = 0.95f;  // Of a gait's own rate: slower bodies take shorter steps.
-  const Gait &walk = going.clips.walk, &run = going.clips.run;
-  const auto blend = [&](float StepShape::* field) {
-    return glm::mix(walk.shape.*field, run.shape.*field, going.weights.run);
-  };
-  shape_ = {blend(&StepShape::lift), blend(&StepShape::lead), blend(&StepShape::track_m),
-            blend(&StepShape::stride_m), blend(&StepShape::cycle_s)};
+  // The least rate, as a share of the gait's own: below it, steps only get shorter. People stroll
+  // slowly, but set off, stop and turn with brisk steps.
+  constexpr float strolling = 0.75f, brisk = 1.15f;
   const float speed = std::max(going.travel.speed_m_s(), 1e-3f);
-  const float stride_m = glm::mix(walk.stride_at(speed), run.stride_at(speed), going.weights.run);
-  rate_hz_ = std::max(speed / stride_m, slowest / shape_.cycle_s);
+  shape_ =
+      mix(going.clips.walk.shape_at(speed), going.clips.run.shape_at(speed), going.weights.run);
+  rate_hz_ = std::max(speed / shape_.stride_m,
+                      glm::mix(brisk, strolling, going.travel.steadiness()) / shape_.cycle_s);
 }
 
 /// Starts the clock at the moment when the foot that most needs to step leaves the ground. The
@@ -69,38 +73,63 @@ void Stepper::wake(const Going& going) {
   for (const int i : {0, 1}) {
     const Foot& foot = feet_[i];
     const Footprint goal =
-        moves ? plan_landing(going, foot, shape_.lift).print : home_of(going, foot.side);
+        moves ? plan_landing(going, foot, shape_.lift()).print : home_of(going, foot.side);
     need[i] = misfit(foot.now.print, goal, play_m, standing_play_rad);
   }
   if (!moves && std::max(need[0], need[1]) < 1) return;
   // A turn or a step aside opens with the foot on that side, or the legs would cross.
   const Vec3 left = turn_about(axis_y, going.travel.placement().heading_rad) * axis_x;
   need[0] += going.travel.turning_rad_s() + 4 * dot(going.travel.velocity(), left);
-  cycles_ = std::ceil(cycles_) + shape_.lift + (need[0] >= need[1] ? 0 : 0.5) + 1e-5;
+  cycles_ = std::ceil(cycles_) + shape_.lift() + (need[0] >= need[1] ? 0 : 0.5) + 1e-5;
   is_stepping_ = true;
 }
 
-/// A body that sets off suddenly would leave its standing foot out of reach before its turn came.
+/// A runner who slows down leaves a foot further behind than was planned, and takes it up early.
+float Stepper::lift_of(const Going& going, const Foot& foot) const {
+  constexpr float earliest = 0.1f;
+  const float usual = shape_.lift();
+  const float behind_m =
+      dot(going.travel.placement().position - foot.now.print.place, unit(going.travel.velocity()));
+  const float room_m = shape_.stance_m - shape_.ahead_m - behind_m;
+  const float soonest = glm::mix(usual, earliest, ease(0, 0.2f, going.weights.run));
+  return std::min(std::max(phase_of(foot) + room_m / shape_.stride_m, soonest), usual);
+}
+
+/// A body that sets off or turns suddenly would leave its standing foot out of reach, or twisted,
+/// before that foot's turn came.
 float Stepper::hurried_rate(const Going& going) const {
-  constexpr float overreach = 1.25f, most_haste = 2.5f;
-  const float speed = going.travel.speed_m_s();
-  const float furthest_m = overreach * std::max(shape_.lift - shape_.lead, 0.1f) * shape_.stride_m;
+  constexpr float overreach = 1.15f, most_haste = 2.5f, most_turning_haste = 1.5f;
+  const Placement& body = going.travel.placement();
+  const float turning = going.travel.turning_rad_s();
+  const StepShape full = mix(going.clips.walk.shape_at(infinity),
+                             going.clips.run.shape_at(infinity), going.weights.run);
+  const float furthest_m = overreach * std::max(full.stance_m - full.ahead_m, 0.3f * full.stance_m);
   float rate_hz = rate_hz_;
   for (const Foot& foot : feet_) {
     if (foot.is_swinging) continue;
-    const float behind_m = dot(going.travel.placement().position - foot.now.print.place,
-                               unit(going.travel.velocity()));
-    const float room_m = std::max(furthest_m - behind_m, 0.05f * furthest_m);
-    rate_hz = std::max(rate_hz, (shape_.lift - phase_of(foot)) * speed / room_m);
+    const auto rate_to_keep = [&](float limit, float used, float speed, float haste) {
+      const float room = std::max(limit - used, 0.05f * limit);
+      return std::min((foot.lift - phase_of(foot)) * speed / room, haste * rate_hz_);
+    };
+    const Vec3 home = print_at(body, sign_of(foot.side) * shape_.track_m * axis_x).place;
+    const Vec3 velocity = going.travel.velocity() + turning * cross(axis_y, home - body.position);
+    const float left_m = dot(home - foot.now.print.place, unit(velocity));
+    const float twist = (body.heading_rad - foot.now.print.heading_rad) * glm::sign(turning);
+    rate_hz =
+        std::max({rate_hz, rate_to_keep(furthest_m, left_m, length(velocity), most_haste),
+                  rate_to_keep(most_twist_rad, twist, std::abs(turning), most_turning_haste)});
   }
-  return std::min(rate_hz, most_haste * rate_hz_);
+  return rate_hz;
 }
 
 /// A foot lands where the body will pass over it.
 Stepper::Landing Stepper::plan_landing(const Going& going, const Foot& foot, float phase) const {
-  constexpr float span_s = 0.05f;
+  constexpr float span_s = 0.05f, longest_wait_s = 0.6f;
   const float mm = going.clips.body.mm;
-  const float ahead_s = (1 - phase + shape_.lead) / rate_hz_;
+  const float strike_s = (1 - phase) / rate_hz_;
+  const float reach_m = shape_.ahead_m / shape_.stride_m * going.travel.speed_m_s() / rate_hz_;
+  const float ahead_s =
+      going.travel.time_beyond(going.trajectory, strike_s, reach_m, strike_s + longest_wait_s);
   const Placement body = going.travel.predict(going.trajectory, ahead_s);
   const Placement later = going.travel.predict(going.trajectory, ahead_s + span_s);
   const float speed = length(horizontal(later.position - body.position)) / span_s;
@@ -122,15 +151,15 @@ Stepper::Landing Stepper::plan_landing(const Going& going, const Foot& foot, flo
 
 void Stepper::lift_if_due(const Going& going, Foot& foot) {
   const float phase = phase_of(foot);
-  const bool is_due = is_stepping_ && phase >= shape_.lift;
-  if (is_due && phase < std::max(latest_lift, shape_.lift + 0.15f)) {
+  const bool is_due = is_stepping_ && phase >= foot.lift;
+  if (is_due && phase < std::max(latest_lift, shape_.lift() + 0.15f)) {
     Landing landing = plan_landing(going, foot, phase);
     const float play_m = (landing.is_last ? stopping_play_mm : going_play_mm) * going.clips.body.mm;
     if (misfit(foot.now.print, landing.print, play_m, play_rad) >= 1) {
       settle(going, foot.side, landing.print);
       foot.is_swinging = true;
       foot.cycle = std::floor(cycles_of(foot));
-      foot.lifted_at = foot.resting.level > 0 ? phase : shape_.lift;
+      foot.lifted_at = foot.resting.level > 0 ? phase : foot.lift;
       foot.from = foot.now.print;
       foot.to = landing.print;
       const Vec3 middle = (foot.from.place + foot.to.place) / 2.0f;
@@ -148,7 +177,7 @@ FootPose Stepper::gait_pose(const Going& going, const Foot& foot, float stage) c
 }
 
 void Stepper::swing(const Going& going, Foot& foot, float weight) {
-  constexpr float steering_s = 0.04f;
+  constexpr float steering_s = 0.04f, bracing_s = 0.22f;
   const float mm = going.clips.body.mm;
   const float phase = phase_of(foot);
   const float share = std::clamp((phase - foot.lifted_at) / (1 - foot.lifted_at), 0.0f, 1.0f);
@@ -163,6 +192,7 @@ void Stepper::swing(const Going& going, Foot& foot, float weight) {
 
   const FootPose gait = gait_pose(going, foot, 1 + share);
   Footing& now = foot.now;
+  now.pose.lift_m *= freedom_of(going, now.pose);
   now.pose.mix_in(gait, weight);
   now.pose.lift_m += (1 - weight) * least_lift_mm * mm * arc(share);
   const float progress = glm::mix(ease(0.12f, 0.88f, share), gait.base.z, weight);
@@ -173,17 +203,26 @@ void Stepper::swing(const Going& going, Foot& foot, float weight) {
   const float rise_m = foot.to.place.y - foot.from.place.y;
   now.print.place.y = foot.from.place.y + foot.hump_m * arc(share) +
                       rise_m * (rise_m > 0 ? ease(0, 0.6f, share) : ease(0.3f, 1, share));
+  // A clip may shuffle, but here a foot that touches the ground does not move over it.
+  const float from_ground_m = std::min(length(horizontal(now.print.place - foot.from.place)),
+                                       length(horizontal(now.print.place - foot.to.place)));
+  const float clear_m = clearance_mm * mm;
+  now.pose.lift_m =
+      std::max(now.pose.lift_m, clear_m * (1 - std::exp(-from_ground_m / (2 * clear_m))));
+
+  const float strike_s = (1 - phase) / rate_hz_;
   now.is_planted = false;
-  now.bearing = std::max(ease(0.3f, 0, share), ease(0.55f, 1, share));
+  now.leaving = ease(0.3f, 0, share);
+  now.arriving = ease(std::min(bracing_s, 0.7f * (1 - foot.lifted_at) / rate_hz_), 0, strike_s);
+  now.strike =
+      foot.to.place - horizontal(going.travel.predict(going.trajectory, strike_s).position);
 }
 
 void Stepper::stand(const Going& going, Foot& foot, float weight) {
   constexpr float following_s = 0.04f;
-  const float mm = going.clips.body.mm;
   Footing& now = foot.now;
-  // A standing clip may lift a foot itself, which then goes where the clip has it.
-  const float freedom = ease(6 * mm, 25 * mm, now.pose.lift_m * (1 - going.weights.gait));
-  now.pose.mix_in(gait_pose(going, foot, std::min(phase_of(foot) / shape_.lift, 1.0f)), weight);
+  const float freedom = freedom_of(going, now.pose);
+  now.pose.mix_in(gait_pose(going, foot, std::min(phase_of(foot) / foot.lift, 1.0f)), weight);
   now.pose.lift_m *= freedom;
   if (freedom > 0) {
     Footprint home = home_of(going, foot.side);
@@ -194,7 +233,8 @@ void Stepper::stand(const Going& going, Foot& foot, float weight) {
   now.print.heading_rad =
       std::clamp(now.print.heading_rad, heading - most_twist_rad, heading + most_twist_rad);
   now.is_planted = freedom == 0;
-  now.bearing = 1;
+  now.leaving = 1;
+  now.arriving = 0;
 }
 
 void Stepper::update(const Going& going) {
@@ -213,11 +253,14 @@ void Stepper::update(const Going& going) {
       foot.is_swinging = false;
       foot.now.print = foot.to;
     }
-    if (!foot.is_swinging) lift_if_due(going, foot);
+    if (!foot.is_swinging) {
+      foot.lift = lift_of(going, foot);
+      lift_if_due(going, foot);
+    }
     if (!going.ground) {
       foot.now.print.place.y = foot.from.place.y = foot.to.place.y = travel.placement().position.y;
     }
-    foot.resting.follow(!foot.is_swinging && phase_of(foot) >= shape_.lift, resting_s,
+    foot.resting.follow(!foot.is_swinging && phase_of(foot) >= foot.lift, resting_s,
                         going.elapsed_s);
     foot.now.pose = going.standing[static_cast<int>(foot.side)];
     const float own = weight * (1 - foot.resting.weight());

@@ -23,7 +23,13 @@ struct Footing {
   Footprint print;  ///< Under it, whether it is down or on its way.
   FootPose pose;    ///< Relative to the print, with turns of unit length. Its base is unused.
   bool is_planted = true;
-  float bearing = 1;  ///< 1 while the leg must reach it, and 0 in mid-swing.
+  float leaving = 1;   ///< 1 while it is down, and falls to 0 early in a swing.
+  float arriving = 0;  ///< Rises to 1 late in a swing.
+  /// Where it will land, from the spot at height 0 that the body will then be over.
+  Vec3 strike{0};
+
+  /// 0 in mid-swing.
+  float bearing() const { return std::max(leaving, arriving); }
 };
 
 /// Decides when each foot steps, and where to. A foot is either on a footprint that is fixed in the
@@ -43,7 +49,8 @@ class Stepper {
   struct Foot {
     Side side = Side::left;
     Footing now;
-    Fade resting;  ///< While it lets its turn pass, the gait has no say in it.
+    float lift = 0.6f;  ///< The phase at which it leaves the ground.
+    Fade resting;       ///< While it lets its turn pass, the gait has no say in it.
 
     // Of a swing.
     bool is_swinging = false;
@@ -66,6 +73,7 @@ class Stepper {
 
   void set_pace(const Going& going);
   void wake(const Going& going);
+  float lift_of(const Going& going, const Foot& foot) const;
   float hurried_rate(const Going& going) const;
   void lift_if_due(const Going& going, Foot& foot);
   void swing(const Going& going, Foot& foot, float weight);
@@ -74,7 +82,7 @@ class Stepper {
   std::array<Foot, 2> feet_;
   double cycles_ = 0;
   bool is_stepping_ = false;
-  StepShape shape_;    ///< Of the gaits at their own pace, blended.
+  StepShape shape_;    ///< Of the gaits at this speed, blended.
   float rate_hz_ = 1;  ///< In cycles.
 };
 

@@ -47,6 +47,12 @@ void Travel::update(Vec3 position, std::optional<float> heading_rad, float elaps
   }
 }
 
+float Travel::steadiness() const {
+  constexpr float creeping_m_s = 0.02f;
+  return ease(0.2f, 0.1f,
+              (std::abs(pace_m_s() - speed_m_s()) + creeping_m_s) / (pace_m_s() + creeping_m_s));
+}
+
 bool Travel::is_travelling() const { return speed_m_s() > still_m_s; }
 bool Travel::is_turning() const { return std::abs(turning_.value) > still_rad_s; }
 
@@ -63,6 +69,19 @@ Placement Travel::predict(std::span<const Placement> trajectory, float ahead_s) 
   const float from_rad = unwrap(from.heading_rad, placement_.heading_rad);
   return {mix(from.position, to.position, at - step),
           glm::mix(from_rad, unwrap(to.heading_rad, from_rad), std::min(at - step, 1.0f))};
+}
+
+float Travel::time_beyond(std::span<const Placement> trajectory, float ahead_s, float way_m,
+                          float latest_s) const {
+  const float step_s = trajectory.empty() ? latest_s - ahead_s : trajectory_step_s;
+  for (Vec3 from = predict(trajectory, ahead_s).position; ahead_s < latest_s; ahead_s += step_s) {
+    const Vec3 to = predict(trajectory, ahead_s + step_s).position;
+    const float step_m = length(horizontal(to - from));
+    from = to;
+    if (step_m > way_m) return std::min(ahead_s + step_s * way_m / step_m, latest_s);
+    way_m -= step_m;
+  }
+  return latest_s;
 }
 
 }  // namespace ossa::perform

@@ -30,10 +30,15 @@ class Travel {
   /// 1 for a body that goes the way it faces or stands still, and 0 for one that backs or sidles.
   float forwardness() const { return 1 - astray_.value; }
   float turning_rad_s() const { return turning_.value; }
+  /// 1 at an even speed, and 0 while the body sets off, stops or hardly moves.
+  float steadiness() const;
   bool is_travelling() const;
   bool is_turning() const;
 
   Placement predict(std::span<const Placement> trajectory, float ahead_s) const;
+  /// When, from `ahead_s` on, the body will have gone `way_m` further; `latest_s` if not by then.
+  float time_beyond(std::span<const Placement> trajectory, float ahead_s, float way_m,
+                    float latest_s) const;
 
  private:
   Placement placement_;
