@@ -76,6 +76,10 @@ Body::Body(const Character& character, std::span<const Clip* const> own_clips)
   PlanPose standing(plan);
   standing.pelvis = pelvis;
   place_joints(plan, standing);
+  std::vector<Vec3> skull;
+  character.shape.head.place(standing.world, skull);
+  constexpr float eye_level = 0.4f;  // From the head's joint to its crown.
+  if (!skull.empty()) head.y = glm::mix(head.y, std::ranges::max(skull, {}, &Vec3::y).y, eye_level);
   for (const Side side : both_sides) {
     const int i = static_cast<int>(side);
     soles[i] = Sole(sole_probes[i], limb(leg(side)), standing);

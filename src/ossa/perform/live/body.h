@@ -32,7 +32,7 @@ struct Body {
   std::array<Probes, 2> sole_probes;  ///< The same skin with all its weights, for measuring.
   float mm = 0;                       ///< See Rig::mm.
   Vec3 pelvis{0};
-  Vec3 head{0};  ///< Both in the reference pose.
+  Vec3 head{0};  ///< Its middle, where the eyes are level. Both in the reference pose.
 
   std::vector<NodeIndex> parents;
   /// The nodes that the plan does not place, parents first; and the jaw, which the face turns.

@@ -1,5 +1,6 @@
 #include "ossa/pipeline/stage/dialogue.h"
 
+#include "ossa/base/replace.h"
 #include "ossa/base/text.h"
 #include "ossa/render/caption.h"
 
@@ -29,6 +30,22 @@ std::string escaped(std::string_view text) {
     plain += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
   }
   return plain;
+}
+
+/// The font has only ASCII's punctuation.
+std::string with_plain_marks(std::string text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> marks{{{"\u2018", "'"},
+                                                                                 {"\u2019", "'"},
+                                                                                 {"\u201c", "\""},
+                                                                                 {"\u201d", "\""},
+                                                                                 {"\u00ab", "\""},
+                                                                                 {"\u00bb", "\""},
+                                                                                 {"\u2013", "-"},
+                                                                                 {"\u2014", "-"},
+                                                                                 {"\u2026", "..."},
+                                                                                 {"\u00a0", " "}}};
+  for (const auto& [mark, plain] : marks) replace_all(text, mark, plain);
+  return text;
 }
 
 void darken(Bitmap& picture, int left, int top, int width, int height) {
@@ -75,7 +92,7 @@ void draw_subtitles(std::span<const Speech> speeches, float time_s, Bitmap& pict
   for (const Speech& speech : speeches) {
     if (time_s < speech.start_s || time_s >= speech.end_s) continue;
     const std::size_t first = rows.size();
-    for (const std::string& word : words_of(speech.text)) {
+    for (const std::string& word : words_of(with_plain_marks(speech.text))) {
       if (rows.size() > first && text_width(rows.back() + ' ' + word, style) <= room) {
         rows.back() += ' ' + word;
       } else {

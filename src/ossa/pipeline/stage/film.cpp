@@ -32,7 +32,7 @@ Cameraman::Cameraman(const Production& production, const Scene& baked, std::vect
 
 /// What would show the shot's subjects at one moment.
 Cameraman::Framing Cameraman::frame(const Shot& shot, const Camera& camera, float time_s) const {
-  constexpr float headroom = 1.1f, footroom = 0.2f, half_width = 0.35f;  // In heights.
+  constexpr float headroom = 0.1f, footroom = 0.2f, half_width = 0.35f;  // In heights.
   std::vector<perform::Target> subjects = shot.subjects;
   for (const int player : shot.subjects.empty() ? players_ : std::vector<int>()) {
     subjects.push_back({.player = player});
@@ -40,8 +40,9 @@ Cameraman::Framing Cameraman::frame(const Shot& shot, const Camera& camera, floa
   std::vector<Vec3> points;
   for (const auto& [point, player] : subjects) {
     const float height_m = player == none ? std::ranges::max(heights_m_) : heights_m_[player];
-    const float whole_m = (headroom + footroom) * height_m, shown_m = whole_m / shot.zoom;
-    const float above_m = headroom * height_m + std::max(shown_m - whole_m, 0.0f) / 2;
+    const float whole_m = (1 + headroom + footroom) * height_m, shown_m = whole_m / shot.zoom;
+    const float above_m = (1 + headroom / std::max(shot.zoom, 1.0f)) * height_m +
+                          std::max(shown_m - whole_m, 0.0f) / 2;
     const Vec3 top = player == none
                          ? point + shown_m / 2 * axis_y
                          : production_.stage.position_at(player, time_s) + above_m * axis_y;

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "ossa/base/replace.h"
 #include "ossa/base/sha256.h"
 #include "ossa/base/text.h"
 #include "ossa/pipeline/stage/assets.h"
@@ -45,15 +46,6 @@ std::map<Path, Path> lay_out(const std::vector<SceneAsset>& files,
     for (const Path& file : family) places.emplace(file, to / whole(file).lexically_relative(from));
   }
   return places;
-}
-
-bool replace_all(std::string& text, const std::string& from, const std::string& to) {
-  bool found = false;
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, from.size(), to);
-    found = true;
-  }
-  return found;
 }
 
 /// A TOML file's text, comments and all, with the new names of the files that have moved.
