@@ -317,6 +317,22 @@ TEST(ClipSources, AreTriedInTheirOrder) {
   EXPECT_GE(game.steps, 3);
 }
 
+TEST(ClipSources, AKneeThatAClipLocksBackwardStillBendsForward) {
+  Scene scene = with_clips({{"idle", "Idle"}});
+  const Humanoid body = *find_humanoid(scene).humanoid;
+  const NodeIndex calf = body[Role::left_lower_leg];
+  const Quat thigh =
+      world_transforms(scene, rest_pose(scene).local)[body[Role::left_upper_leg]].rotation;
+  const Quat locked =
+      turn_about(conjugate(thigh) * axis_x, radians(-25)) * scene.nodes[calf].rest.rotation;
+  scene.clips[0].channels = {
+      {calf, Property::rotation, rotation_curve({0.0f, 1.0f}, std::vector{locked, locked})}};
+  Game game(rehearse(scene, {.clips = {"Idle"}}), [](float x, float) { return x > 0 ? 0.2f : 0; });
+  game.play(1);
+  const Vec3 middle = (game.at(Role::left_upper_leg) + game.at(Role::left_foot)) / 2.0f;
+  EXPECT_GT(game.at(Role::left_lower_leg).z, middle.z + 0.1f);
+}
+
 TEST(ClipSources, AWalkThatTakesNoStepsIsPassedOverOrRefused) {
   const Scene scene = with_clips({{"talk", "Walk"}, {"nod", "Nod"}});
   Warnings warnings;

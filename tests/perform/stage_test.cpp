@@ -92,6 +92,21 @@ TEST(StagedScene, AWalkAStopDialogueAndARunPassEveryCheck) {
   }
 }
 
+TEST(StagedScene, CornersAboutTurnsAndShortStepsDoNotPop) {
+  Stage stage({{.name = "ada",
+                .repertoire = rehearsed_mannequin(),
+                .waypoints = {{.to = Vec3(0, 0, 6), .gait = Intent::run},
+                              {.to = Vec3(6, 0, 6), .gait = Intent::run},
+                              {.to = Vec3(2, 0, 6.5f), .speed_m_s = 3},
+                              {.wait_s = 0.5f, .facing = Facing{pi / 2}},
+                              {.to = Vec3(1.9f, 0, 6.4f), .wait_s = 0.5f}}}});
+  const std::vector<Recording> recordings = record_stage(stage, 60 * (stage.end_s() + 1), 60);
+  for (const auto check : {check_planted_feet, check_pops}) {
+    const CheckResult result = check(recordings);
+    EXPECT_EQ(result.status, Status::pass) << result.summary;
+  }
+}
+
 TEST(StagedScene, AFrozenSpeakerFails) {
   std::vector<Player> cast = meeting();
   cast[1].repertoire = rehearse(make_mannequin(), {.procedural = false});

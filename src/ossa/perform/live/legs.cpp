@@ -51,12 +51,17 @@ Vec3 unhurried(const LimbPoints& leg, Vec3 ankle, float bear, float elapsed_s, f
 /// `swivel` turns the knee after the foot.
 void bend_leg(const PlanLimb& limb, const LimbPoints& leg, Quat swivel, Vec3 ankle,
               PlanPose& pose) {
-  const LimbPoints turned{leg.root, leg.root + swivel * (leg.middle - leg.root),
-                          leg.root + swivel * (leg.end - leg.root)};
   Quat& thigh = pose.turns[limb.upper];
-  const LimbTurns turns = reach(turned, swivel * (thigh * limb.hinge), ankle);
+  const Vec3 hinge = thigh * limb.hinge;
+  const Vec3 upper = leg.middle - leg.root, lower = leg.end - leg.middle;
+  // A knee that a clip locks beyond straight would go on bending backward.
+  const bool is_locked = dot(cross(upper, lower), hinge) < 0;
+  const Quat shin =
+      is_locked ? swivel * turn_about(hinge, -angle_about(hinge, upper, lower)) : swivel;
+  const Vec3 knee = leg.root + swivel * upper;
+  const LimbTurns turns = reach({leg.root, knee, knee + shin * lower}, swivel * hinge, ankle);
   thigh = turns.upper * swivel * thigh;
-  if (limb.lower != none) pose.turns[limb.lower] = turns.lower * swivel * pose.turns[limb.lower];
+  if (limb.lower != none) pose.turns[limb.lower] = turns.lower * shin * pose.turns[limb.lower];
 }
 
 }  // namespace
@@ -118,7 +123,9 @@ float Legs::lower_pelvis(const Going& going, const Stepper& stepper,
     const Footing& foot = stepper.footing(both_sides[i]);
     const Vec3 grounded = goals[i].ankle - foot.pose.lift_m * axis_y;
     rise = smooth_max(rise, needed_rise(legs[i], grounded.y), 3 * rounding);
-    needs[i] = needed_drop(legs[i], goals[i].ankle) - 300 * mm * square(1 - foot.leaving);
+    // A foot that has left the ground soon stops holding the pelvis down.
+    const float release = 300 * mm * square(1 - foot.leaving) + square(foot.gone_m) / (100 * mm);
+    needs[i] = needed_drop(legs[i], goals[i].ankle) - release;
     if (foot.arriving == 0) continue;
     // The pelvis gets ready for where the foot will land, so that it need not drop at the strike.
     const float need = needed_drop(legs[i], grounded - goals[i].print + goals[i].strike);

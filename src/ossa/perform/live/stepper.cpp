@@ -9,8 +9,9 @@ constexpr float stopping_play_mm = 130;
 constexpr float standing_play_mm = 300;
 constexpr float play_rad = radians(18);
 constexpr float standing_play_rad = radians(40);
-/// A planted foot pivots rather than let the body turn further from it.
+/// A foot pivots rather than let the body turn further from it.
 constexpr float most_twist_rad = radians(55);
+constexpr float most_lead_rad = radians(40);  ///< By which a foot lands turned ahead of the body.
 
 constexpr float least_lift_mm = 45;
 constexpr float clearance_mm = 15;
@@ -47,6 +48,7 @@ void settle(const Going& going, Side side, Footprint& print) {
 
 void Stepper::reset(const Going& going) {
   is_stepping_ = false;
+  haste_hz_ = {};
   for (const Side side : both_sides) {
     Foot& foot = feet_[static_cast<int>(side)] = {side, {home_of(going, side)}};
     settle(going, side, foot.now.print);
@@ -126,11 +128,14 @@ float Stepper::hurried_rate(const Going& going) const {
 Stepper::Landing Stepper::plan_landing(const Going& going, const Foot& foot, float phase) const {
   constexpr float span_s = 0.05f, longest_wait_s = 0.6f;
   const float mm = going.clips.body.mm;
-  const float strike_s = (1 - phase) / rate_hz_;
+  const float strike_s = (1 - phase) / (rate_hz_ + haste_hz_.value);
   const float reach_m = shape_.ahead_m / shape_.stride_m * going.travel.speed_m_s() / rate_hz_;
   const float ahead_s =
       going.travel.time_beyond(going.trajectory, strike_s, reach_m, strike_s + longest_wait_s);
-  const Placement body = going.travel.predict(going.trajectory, ahead_s);
+  Placement body = going.travel.predict(going.trajectory, ahead_s);
+  const float facing = going.travel.predict(going.trajectory, strike_s).heading_rad;
+  body.heading_rad =
+      facing + std::clamp(unwrap(body.heading_rad - facing, 0), -most_lead_rad, most_lead_rad);
   const Placement later = going.travel.predict(going.trajectory, ahead_s + span_s);
   const float speed = length(horizontal(later.position - body.position)) / span_s;
   const float gait = gait_weights(going.profile, speed).gait;
@@ -210,9 +215,10 @@ void Stepper::swing(const Going& going, Foot& foot, float weight) {
   now.pose.lift_m =
       std::max(now.pose.lift_m, clear_m * (1 - std::exp(-from_ground_m / (2 * clear_m))));
 
-  const float strike_s = (1 - phase) / rate_hz_;
+  const float strike_s = (1 - phase) / (rate_hz_ + haste_hz_.value);
   now.is_planted = false;
   now.leaving = ease(0.3f, 0, share);
+  now.gone_m += going.travel.speed_m_s() * going.elapsed_s;
   now.arriving = ease(std::min(bracing_s, 0.7f * (1 - foot.lifted_at) / rate_hz_), 0, strike_s);
   now.strike =
       foot.to.place - horizontal(going.travel.predict(going.trajectory, strike_s).position);
@@ -229,20 +235,19 @@ void Stepper::stand(const Going& going, Foot& foot, float weight) {
     settle(going, foot.side, home);
     now.print = mix(now.print, home, 1 - std::exp(-freedom * going.elapsed_s / following_s));
   }
-  const float heading = going.travel.placement().heading_rad;
-  now.print.heading_rad =
-      std::clamp(now.print.heading_rad, heading - most_twist_rad, heading + most_twist_rad);
   now.is_planted = freedom == 0;
   now.leaving = 1;
-  now.arriving = 0;
+  now.arriving = now.gone_m = 0;
 }
 
 void Stepper::update(const Going& going) {
-  constexpr float resting_s = 0.15f;
+  constexpr float resting_s = 0.15f, haste_lag_s = 0.04f;
   const Travel& travel = going.travel;
   set_pace(going);
   if (is_stepping_) {
-    cycles_ += hurried_rate(going) * going.elapsed_s;
+    const float rate_hz = hurried_rate(going);
+    haste_hz_.follow(rate_hz - rate_hz_, haste_lag_s, going.elapsed_s);
+    cycles_ += rate_hz * going.elapsed_s;
   } else {
     wake(going);
   }
@@ -265,6 +270,9 @@ void Stepper::update(const Going& going) {
     foot.now.pose = going.standing[static_cast<int>(foot.side)];
     const float own = weight * (1 - foot.resting.weight());
     foot.is_swinging ? swing(going, foot, own) : stand(going, foot, own);
+    const float heading = travel.placement().heading_rad;
+    foot.now.print.heading_rad =
+        std::clamp(foot.now.print.heading_rad, heading - most_twist_rad, heading + most_twist_rad);
     foot.now.pose.foot = normalize(foot.now.pose.foot);
     foot.now.pose.toes = normalize(foot.now.pose.toes);
   }

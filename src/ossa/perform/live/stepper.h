@@ -24,6 +24,7 @@ struct Footing {
   FootPose pose;    ///< Relative to the print, with turns of unit length. Its base is unused.
   bool is_planted = true;
   float leaving = 1;   ///< 1 while it is down, and falls to 0 early in a swing.
+  float gone_m = 0;    ///< How far the body has come since it left the ground.
   float arriving = 0;  ///< Rises to 1 late in a swing.
   /// Where it will land, from the spot at height 0 that the body will then be over.
   Vec3 strike{0};
@@ -82,8 +83,9 @@ class Stepper {
   std::array<Foot, 2> feet_;
   double cycles_ = 0;
   bool is_stepping_ = false;
-  StepShape shape_;    ///< Of the gaits at this speed, blended.
-  float rate_hz_ = 1;  ///< In cycles.
+  StepShape shape_;         ///< Of the gaits at this speed, blended.
+  float rate_hz_ = 1;       ///< In cycles.
+  Damped<float> haste_hz_;  ///< What `hurried_rate` has lately added to that.
 };
 
 }  // namespace ossa::perform

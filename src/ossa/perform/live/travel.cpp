@@ -74,12 +74,14 @@ Placement Travel::predict(std::span<const Placement> trajectory, float ahead_s) 
 float Travel::time_beyond(std::span<const Placement> trajectory, float ahead_s, float way_m,
                           float latest_s) const {
   const float step_s = trajectory.empty() ? latest_s - ahead_s : trajectory_step_s;
-  for (Vec3 from = predict(trajectory, ahead_s).position; ahead_s < latest_s; ahead_s += step_s) {
+  Vec3 from = predict(trajectory, ahead_s).position;
+  while (ahead_s < latest_s) {
     const Vec3 to = predict(trajectory, ahead_s + step_s).position;
     const float step_m = length(horizontal(to - from));
     from = to;
     if (step_m > way_m) return std::min(ahead_s + step_s * way_m / step_m, latest_s);
     way_m -= step_m;
+    ahead_s += step_s;
   }
   return latest_s;
 }

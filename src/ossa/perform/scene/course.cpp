@@ -60,6 +60,13 @@ void plan_trip(std::span<const Waypoint> legs, const Repertoire& repertoire, Cou
     fail("line {}: the waypoint cannot be reached by {} s at under {} m/s; give a later `at`",
          late->line, *late->arrival_s, fastest_m_s);
   }
+  // A trip that has little time would lose most of it to easing, and make it up with a dash.
+  constexpr float briskest_s = 0.5f, most_share = 0.35f;
+  const float brisk_s = std::max(most_share * (trip.end_s - trip.start_s), briskest_s);
+  if (legs.back().arrival_s && brisk_s < trip.easing_s) {
+    trip.easing_s = brisk_s;
+    time_legs(legs, repertoire, trip);
+  }
 }
 
 }  // namespace
