@@ -82,6 +82,16 @@ def test_a_video_has_its_sound_and_subtitles_at_their_time(ossa):
     assert [it["mouth_open"] > 0.3 for it in decisions(ossa)][2::4] == [False, True, False]
 
 
+def test_the_manual_s_scene_plays(ossa):
+    manual = (EXAMPLE.parents[2] / "docs" / "scenes.md").read_text()
+    write(ossa, manual.split("```toml")[1].split("```")[0])
+    ossa("convert", "builtin:mannequin", "-o", "ada.glb")
+    write_voice(ossa.folder / "hello.wav")
+    ossa("perform", "scene.toml", "--decisions", "d.jsonl", "--strict")
+    heard = [it["intent"] for it in decisions(ossa) if it["time"] == 5.5]
+    assert heard == ["talk", "react"]
+
+
 def test_a_frozen_speaker_exits_with_1_and_is_still_written(ossa):
     write(
         ossa, ALONE + 'procedural = false\n[[line]]\nat = 0\ntext = "Nothing moves but my mouth"\n'

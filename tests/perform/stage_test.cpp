@@ -100,7 +100,8 @@ TEST(StagedScene, CornersAboutTurnsAndShortStepsDoNotPop) {
                               {.to = Vec3(2, 0, 6.5f), .speed_m_s = 3},
                               {.wait_s = 0.5f, .facing = Facing{pi / 2}},
                               {.to = Vec3(1.9f, 0, 6.4f), .wait_s = 0.5f}}}});
-  const std::vector<Recording> recordings = record_stage(stage, 60 * (stage.end_s() + 1), 60);
+  const int frames = std::lround(60 * (stage.end_s() + 1));
+  const std::vector<Recording> recordings = record_stage(stage, frames, 60);
   for (const auto check : {check_planted_feet, check_pops}) {
     const CheckResult result = check(recordings);
     EXPECT_EQ(result.status, Status::pass) << result.summary;

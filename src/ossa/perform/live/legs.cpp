@@ -30,22 +30,33 @@ float needed_rise(const LimbPoints& leg, float ankle_m) {
 
 /// A foot in the air gives way before the knee locks, and less so as it comes to `bear` weight.
 Vec3 within_reach(const LimbPoints& leg, Vec3 ankle, float bear) {
-  const float full_m = length_of(leg), easy_m = glm::mix(0.97f, straightest - 1e-4f, bear) * full_m;
-  const float spare_m = straightest * full_m - easy_m;
+  const float full_m = length_of(leg), spare_m = glm::mix(0.04f, 1e-4f, bear) * full_m;
+  const float easy_m = glm::mix(0.975f, straightest, bear) * full_m - spare_m;
   const float way_m = distance(leg.root, ankle);
   if (way_m <= easy_m) return ankle;
   const float eased_m = easy_m + spare_m * (1 - std::exp((easy_m - way_m) / spare_m));
   return glm::mix(leg.root, ankle, eased_m / way_m);
 }
 
-/// A knee in the air straightens no faster than a sprinter's, whatever a drawn clip does.
+/// A knee in the air turns no faster than a sprinter's, whatever a drawn clip does.
 Vec3 unhurried(const LimbPoints& leg, Vec3 ankle, float bear, float elapsed_s, float& bend_rad) {
   constexpr float fastest_rad_s = radians(800);
   const float share = std::min(distance(leg.root, ankle) / length_of(leg), 1.0f);
   const float wanted_rad = 2 * std::acos(share);
-  bend_rad = std::max(wanted_rad, bend_rad - fastest_rad_s * elapsed_s);
-  if (bend_rad == wanted_rad) return ankle;
-  return glm::mix(leg.root, ankle, glm::mix(std::cos(bend_rad / 2) / share, 1.0f, bear));
+  const float most_rad = fastest_rad_s * elapsed_s;
+  bend_rad = std::clamp(wanted_rad, bend_rad - most_rad, bend_rad + most_rad);
+  if (bend_rad == wanted_rad || share == 0) return ankle;
+  Vec3 late = glm::mix(leg.root, ankle, glm::mix(std::cos(bend_rad / 2) / share, 1.0f, bear));
+  late.y = std::max(late.y, ankle.y);
+  return late;
+}
+
+/// A leg without a knee cannot fold, and ends over or under its goal.
+Vec3 at_full_length(const LimbPoints& leg, Vec3 ankle) {
+  const float full_m = length_of(leg);
+  const Vec3 way = horizontal(ankle - leg.root);
+  const float out_m = std::min(length(way), 0.8f * full_m);
+  return leg.root + out_m * unit(way) - std::sqrt(square(full_m) - square(out_m)) * axis_y;
 }
 
 /// `swivel` turns the knee after the foot.
@@ -134,6 +145,7 @@ float Legs::lower_pelvis(const Going& going, const Stepper& stepper,
   // It must come down at once, but rises at leisure.
   const float need = smooth_max(needs[0], needs[1], rounding);
   drop_.follow(std::max(need, 0.0f), lag_s, going.elapsed_s);
+  if (need > drop_.value) drop_ = {need};
   return smooth_max(need, drop_.value - going.weights.gait * rise, rounding);
 }
 
@@ -170,8 +182,10 @@ void Legs::solve(const Going& going, const Stepper& stepper, PlanPose& pose) {
     const PlanLimb& limb = body.limb(leg(both_sides[i]));
     const LimbPoints lowered{legs[i].root - drop, legs[i].middle - drop, legs[i].end - drop};
     const float bear = footings[i]->bearing();
-    const Vec3 ankle = unhurried(lowered, within_reach(lowered, goals[i].ankle, bear), bear,
-                                 going.elapsed_s, feet_[i].bend_rad);
+    const Vec3 ankle = limb.lower == none
+                           ? at_full_length(lowered, goals[i].ankle)
+                           : unhurried(lowered, within_reach(lowered, goals[i].ankle, bear), bear,
+                                       going.elapsed_s, feet_[i].bend_rad);
     const float twist = footings[i]->print.heading_rad - at.heading_rad;
     bend_leg(limb, lowered, turn_about(axis_y, 0.7f * twist), ankle, pose);
     feet_[i].shin = placed.rotation * pose.turns[shin_of(limb)];

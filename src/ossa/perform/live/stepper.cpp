@@ -13,6 +13,10 @@ constexpr float standing_play_rad = radians(40);
 constexpr float most_twist_rad = radians(55);
 constexpr float most_lead_rad = radians(40);  ///< By which a foot lands turned ahead of the body.
 
+// The least rate, as a share of the gait's own: below it, steps only get shorter. People stroll
+// slowly, but set off, stop and turn with brisk steps.
+constexpr float strolling = 0.75f, brisk = 1.15f;
+
 constexpr float least_lift_mm = 45;
 constexpr float clearance_mm = 15;
 constexpr float latest_lift = 0.8f;  ///< The last phase that leaves time for a step.
@@ -56,9 +60,6 @@ void Stepper::reset(const Going& going) {
 }
 
 void Stepper::set_pace(const Going& going) {
-  // The least rate, as a share of the gait's own: below it, steps only get shorter. People stroll
-  // slowly, but set off, stop and turn with brisk steps.
-  constexpr float strolling = 0.75f, brisk = 1.15f;
   const float speed = std::max(going.travel.speed_m_s(), 1e-3f);
   shape_ =
       mix(going.clips.walk.shape_at(speed), going.clips.run.shape_at(speed), going.weights.run);
@@ -129,7 +130,8 @@ Stepper::Landing Stepper::plan_landing(const Going& going, const Foot& foot, flo
   constexpr float span_s = 0.05f, longest_wait_s = 0.6f;
   const float mm = going.clips.body.mm;
   const float strike_s = (1 - phase) / (rate_hz_ + haste_hz_.value);
-  const float reach_m = shape_.ahead_m / shape_.stride_m * going.travel.speed_m_s() / rate_hz_;
+  const float stroll_m = going.travel.speed_m_s() * shape_.cycle_s / strolling;
+  const float reach_m = shape_.ahead_m * std::min(stroll_m / shape_.stride_m, 1.0f);
   const float ahead_s =
       going.travel.time_beyond(going.trajectory, strike_s, reach_m, strike_s + longest_wait_s);
   Placement body = going.travel.predict(going.trajectory, ahead_s);
