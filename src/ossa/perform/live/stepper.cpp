@@ -246,10 +246,12 @@ void Stepper::update(const Going& going) {
   constexpr float resting_s = 0.15f, haste_lag_s = 0.04f;
   const Travel& travel = going.travel;
   set_pace(going);
+  float advance = infinity;
   if (is_stepping_) {
     const float rate_hz = hurried_rate(going);
     haste_hz_.follow(rate_hz - rate_hz_, haste_lag_s, going.elapsed_s);
-    cycles_ += rate_hz * going.elapsed_s;
+    advance = rate_hz * going.elapsed_s;
+    cycles_ += advance;
   } else {
     wake(going);
   }
@@ -259,9 +261,11 @@ void Stepper::update(const Going& going) {
     if (foot.is_swinging && cycles_of(foot) >= foot.cycle + 1) {
       foot.is_swinging = false;
       foot.now.print = foot.to;
+      foot.lift = lift_of(going, foot);
     }
     if (!foot.is_swinging) {
-      foot.lift = lift_of(going, foot);
+      // The foot's roll is timed to end then, and must neither go back nor leap.
+      foot.lift = std::clamp(lift_of(going, foot), foot.lift - advance, foot.lift + advance / 2);
       lift_if_due(going, foot);
     }
     if (!going.ground) {
