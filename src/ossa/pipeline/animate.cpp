@@ -11,6 +11,7 @@
 #include "ossa/pipeline/clip_settings.h"
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/pipeline/load.h"
+#include "ossa/pipeline/vrma_face.h"
 
 namespace ossa {
 namespace {
@@ -174,6 +175,7 @@ class Animator {
       }
     }
 
+    const std::optional<VrmaFace> face = take_vrma_face(motion, scene_);
     // A capture of the face alone needs no body.
     Mover move;
     if (moves_body && !source.tasks.empty()) {
@@ -183,9 +185,12 @@ class Animator {
       Task& task = source.tasks[i];
       const Clip& clip = motion.clips[task.source_clip];
       try {
-        task.clip = clip.channels.empty()
-                        ? retarget_morphs(motion, clip, scene_, task.order.options, task.report)
-                        : move(clip, task.order.options, task.report);
+        if (!clip.channels.empty()) {
+          task.clip = move(clip, task.order.options, task.report);
+        } else if (!face) {
+          task.clip = retarget_morphs(motion, clip, scene_, task.order.options, task.report);
+        }
+        if (face) add_vrma_face(*face, clip, task.order.options, task.report, task.clip);
       } catch (const Error& error) {
         task.failure = fmt::format("{}: clip \"{}\": {}", source.name, clip.name, error.what());
       }

@@ -28,6 +28,11 @@ TEST(GltfRead, UndoesStridesQuantisationAndSparseness) {
               ElementsAre(Vec3(1, 0, -1), axis_z, axis_y));
 }
 
+TEST(GltfRead, RefusesAFileThatNeedsANewerReader) {
+  EXPECT_THAT(error_of([] { read_bytes(R"({"asset":{"version":"2.1","minVersion":"2.1"}})"); }),
+              HasSubstr("needs a reader of glTF 2.1"));
+}
+
 TEST(GltfRead, UnrollsEveryMode) {
   Draft draft;
   draft.floats(std::vector<float>(12), 3);

@@ -4,6 +4,7 @@
 #include "ossa/formats/gltf/carry.h"
 #include "ossa/model/edit.h"
 #include "ossa/model/humanoid.h"
+#include "ossa/pipeline/vrma_face.h"
 #include "support/posed.h"
 
 namespace ossa::gltf {
@@ -100,6 +101,26 @@ TEST(Vrm, HangsALooseFootFromItsShinAndAddsAMissingHand) {
   EXPECT_THAT(warnings, Contains(HasSubstr("rightHand")));
 }
 
+TEST(Vrm, GivesAFingerBoneTheOneBeforeIt) {
+  Scene scene = stick_figure(0);
+  RoleMap& roles = *scene.declared_roles;
+  std::swap(roles[Role::left_thumb_metacarpal], roles[Role::left_thumb_proximal]);
+  Warnings warnings;
+  const Scene avatar = read_bytes(vrm_of(scene, warnings));
+  const RoleMap& written = avatar.declared_roles.value();
+  ASSERT_NE(written[Role::left_thumb_metacarpal], none);
+  EXPECT_EQ(avatar.nodes[written[Role::left_thumb_proximal]].parent,
+            written[Role::left_thumb_metacarpal]);
+}
+
+TEST(Vrm, WarnsOfAMirroredBone) {
+  Scene scene = stick_figure(0);
+  scene.nodes[(*scene.declared_roles)[Role::head]].rest.scale.x = -1;
+  Warnings warnings;
+  vrm_of(scene, warnings);
+  EXPECT_THAT(warnings, Contains(HasSubstr("positive scales")));
+}
+
 TEST(Vrm, RefusesWhatIsNoHumanoid) {
   Warnings warnings;
   EXPECT_THAT(error_of([&] { vrm_of(Scene{.nodes = {{"box"}}}, warnings); }),
@@ -136,7 +157,7 @@ std::string version_0_file(std::string_view licence) {
       "materialValues":[{"materialName":"skin","propertyName":"_Color","targetValue":[0,0,0,1]}]}]},
     "secondaryAnimation":{"boneGroups":[{"bones":[17],"stiffiness":2,"center":-1,"colliderGroups":[0]}],
       "colliderGroups":[{"node":2,"colliders":[{"radius":0.25,"offset":{"x":1,"y":2,"z":3}}]}]},
-    "materialProperties":[{"shader":"VRM/MToon","floatProperties":{"_OutlineWidth":50,"_CullMode":0},
+    "materialProperties":[{"shader":"VRM/MToon","floatProperties":{"_OutlineWidth":50,"_OutlineWidthMode":2,"_CullMode":0},
       "keywordMap":{"_ALPHATEST_ON":true}}]})");
   vrm.at("meta").set("licenseName", licence);
   vrm.at("humanoid").set("humanBones", bones);
@@ -177,7 +198,7 @@ TEST(Vrm, Version0IsMigrated) {
       {"/extensions/VRMC_springBone/springs/*/joints/*/stiffness", "222"},
       {"/materials/0/alphaMode", R"("MASK")"},
       {"/materials/0/doubleSided", "true"},
-      {"/materials/0/extensions/VRMC_materials_mtoon/outlineWidthFactor", "0.5"},
+      {"/materials/0/extensions/VRMC_materials_mtoon/outlineWidthFactor", "0.25"},
   };
   for (const auto& [pointer, text] : expected) EXPECT_EQ(text_at(json, pointer), text) << pointer;
 
@@ -201,6 +222,41 @@ TEST(Vrma, KeepsMotionAndGivesMorphsTheirExpressionsName) {
   EXPECT_TRUE(near(place_of(motion, Role::left_foot, motion.clips.data(), 0.5f),
                    Vec3(-1, 1, -1) * place_of(scene, Role::left_foot, scene.clips.data(), 0.5f)));
   EXPECT_THAT(warnings, Contains(HasSubstr("meshes are left out")));
+}
+
+Scene vrma_with(std::vector<Morph> morphs, const Curve& curve, Warnings& warnings) {
+  Scene scene = stick_figure(0);
+  scene.morphs = std::move(morphs);
+  for (MorphIndex m = 0; m < std::ssize(scene.morphs); ++m) {
+    scene.clips[0].morph_channels.push_back({m, curve});
+  }
+  return read_bytes(write_vrma(scene, "a.vrma", {}, warnings)[0].bytes);
+}
+
+TEST(Vrma, HoldsNoGazeExpressionAndNoWeightAboveOne) {
+  Warnings warnings;
+  const Scene motion =
+      vrma_with({{"lookUp"}, {"aa"}}, {Interpolation::linear, {0, 1}, {0, 2}}, warnings);
+  ASSERT_EQ(motion.morphs.size(), 1);
+  EXPECT_EQ(std::ranges::max(motion.clips[0].morph_channels.at(0).curve.values), 1);
+  EXPECT_THAT(warnings, Contains(HasSubstr("lookUp is left out")));
+  EXPECT_THAT(warnings, Contains(HasSubstr("aa is held between 0 and 1")));
+}
+
+TEST(Vrma, MovesTheMorphsThatAnAvatarBindsToItsExpressions) {
+  Warnings warnings;
+  const std::string old = version_0_file("CC0");
+  for (const Scene& avatar : {read_bytes(old), read_bytes(vrm_of(read_bytes(old), warnings, {}))}) {
+    Scene motion =
+        vrma_with({{"happy"}, {"sad"}}, {Interpolation::linear, {0, 1}, {0, 1}}, warnings);
+    RetargetReport report;
+    Clip made;
+    add_vrma_face(take_vrma_face(motion, avatar).value(), motion.clips[0], {}, report, made);
+    ASSERT_EQ(made.morph_channels.size(), 1);
+    EXPECT_EQ(avatar.morphs[made.morph_channels[0].morph].name, "grin");
+    EXPECT_FLOAT_EQ(sample_scalar(made.morph_channels[0].curve, 0.25f), 0.25f);
+    EXPECT_THAT(report.warnings, Contains(HasSubstr("no morph for sad")));
+  }
 }
 
 }  // namespace

@@ -25,7 +25,9 @@ Json parse_root(std::string_view text) {
   if (std::string number; !version.read(number) || !number.starts_with('2')) {
     fail("is glTF version {}; export it again as glTF 2.0", version.dump());
   }
-  asset.take("minVersion");
+  if (const std::string least = asset.take_text("minVersion", "2.0"); least > "2.0") {
+    fail("needs a reader of glTF {}; export it again as glTF 2.0", least);
+  }
   return root;
 }
 

@@ -128,6 +128,17 @@ void add_required_bones(Scene& scene, const Humanoid& body, Warnings& warnings) 
     require(limb.lower, joints[1]);
     require(limb.end, joints[2]);
   }
+  // A finger's bone may be there only if the one before it is.
+  for (const Side side : both_sides) {
+    for (const Finger finger : all_fingers) {
+      for (int k = 2; k > 0; --k) {
+        const Role role = finger_role(side, finger, k);
+        if (roles[role] == none) continue;
+        const Vec3 base = world[vrm_parent(roles, role)].translation;
+        require(role_above(role), (base + world[roles[role]].translation) / 2.0f);
+      }
+    }
+  }
   if (!added.empty()) warn(warnings, "VRM needs bones that the rig lacks; added {}", join(added));
 }
 
@@ -198,6 +209,18 @@ void mend_hierarchy(Scene& scene, Warnings& warnings) {
   sort_parents_first(scene);
 }
 
+void warn_of_mirrored_bones(const Scene& scene, Warnings& warnings) {
+  std::vector<std::string> names;
+  for (const NodeIndex node : scene.declared_roles->values) {
+    if (node == none || all(greaterThan(scene.nodes[node].rest.scale, Vec3(0)))) continue;
+    names.push_back(node_label(scene, node));
+  }
+  if (names.empty()) return;
+  warn(warnings,
+       "VRM allows only positive scales, so players may refuse or misplace {}; apply them",
+       join(names));
+}
+
 }  // namespace
 
 NodeIndex vrm_parent(const RoleMap& roles, Role role) {
@@ -237,6 +260,7 @@ void make_vrm_body(Scene& scene, Warnings& warnings) {
   if (!keeps_pose) change_rest(scene, reference_pose(scene, body).local);
   add_required_bones(scene, body, warnings);
   mend_hierarchy(scene, warnings);
+  warn_of_mirrored_bones(scene, warnings);
 }
 
 }  // namespace ossa::gltf

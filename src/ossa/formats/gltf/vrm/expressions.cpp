@@ -23,11 +23,8 @@ std::string as_expression(const std::string& name) {
 MorphIndex sole_morph(const Scene& scene, const Json& expression) {
   std::set<MorphIndex> morphs;
   for (const Json& bind : expression.list("morphTargetBinds")) {
-    const MeshIndex mesh = scene.nodes[bind["node"].as_index("node", scene.nodes.size())].mesh;
-    const int target = bind.get("index", none);
-    if (mesh == none || bind.get("weight", 1.0f) != 1) return none;
-    if (target < 0 || target >= std::ssize(scene.meshes[mesh].targets)) return none;
-    morphs.insert(scene.meshes[mesh].targets[target].morph);
+    if (bind.get("weight", 1.0f) != 1) return none;
+    morphs.insert(bound_morph(scene, bind));
   }
   return morphs.size() == 1 ? *morphs.begin() : none;
 }
@@ -35,6 +32,17 @@ MorphIndex sole_morph(const Scene& scene, const Json& expression) {
 }  // namespace
 
 bool is_preset_expression(std::string_view name) { return is_among(name, presets); }
+
+bool is_gaze_expression(std::string_view name) {
+  return name.starts_with("look") && is_preset_expression(name);
+}
+
+MorphIndex bound_morph(const Scene& scene, const Json& bind) {
+  const MeshIndex mesh = scene.nodes[bind["node"].as_index("node", scene.nodes.size())].mesh;
+  const int target = bind.get("index", none);
+  if (mesh == none || target < 0 || target >= std::ssize(scene.meshes[mesh].targets)) return none;
+  return scene.meshes[mesh].targets[target].morph;
+}
 
 Json& expression_named(Json& expressions, const std::string& name) {
   return expressions.at(is_preset_expression(name) ? "preset" : "custom").at(name);

@@ -10,6 +10,12 @@
 namespace ossa::gltf {
 
 bool is_preset_expression(std::string_view name);
+/// One of the four that a player sets from where the avatar looks.
+bool is_gaze_expression(std::string_view name);
+
+/// The morph that one of an expression's `morphTargetBinds` sets; `none` if there is no such
+/// target.
+MorphIndex bound_morph(const Scene& scene, const Json& bind);
 
 /// The member of `expressions` for a name, in the group that it belongs to.
 Json& expression_named(Json& expressions, const std::string& name);

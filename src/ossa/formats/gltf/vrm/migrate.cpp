@@ -126,6 +126,8 @@ Json migrate_look_at(const Json& first_person, Warnings& warnings) {
   return look_at;
 }
 
+}  // namespace
+
 Json migrate_expressions(const Json& old, const Scene& scene, Warnings& warnings) {
   Json expressions = object();  // Without it, three-vrm drops look-at too.
   for (const Json& group : old["blendShapeMaster"].list("blendShapeGroups")) {
@@ -142,8 +144,6 @@ Json migrate_expressions(const Json& old, const Scene& scene, Warnings& warnings
   }
   return expressions;
 }
-
-}  // namespace
 
 void migrate_vrm(Scene& scene, Warnings& warnings) {
   Json root = reopen(scene.carried);

@@ -12,6 +12,7 @@ void migrate_vrm(Scene& scene, Warnings& warnings);
 
 // Its larger parts, each given the 0.x extension.
 
+Json migrate_expressions(const Json& old, const Scene& scene, Warnings& warnings);
 /// Gives VRMC_springBone, or null. Adds a node to the end of each chain.
 Json migrate_springs(const Json& old, Scene& scene);
 void migrate_materials(const Json& old, Scene& scene, Warnings& warnings);

@@ -76,6 +76,8 @@ Json mtoon_of(const Shader& it) {
   const bool mixes_outline = it.number("_OutlineColorMode", 0) == 1;
   const auto outline_mode =
       static_cast<int>(std::clamp(it.number("_OutlineWidthMode", 0), 0.f, 2.f));
+  // 0.x gives centimetres, or hundredths of half the screen's height; 1.0 gives metres, or heights.
+  const float outline_units = outline_modes[outline_mode] == "screenCoordinates" ? 200 : 100;
   Json mtoon = object({
       {"specVersion", "1.0"},
       {"transparentWithZWrite", it.blends_with_depth()},
@@ -90,7 +92,7 @@ Json mtoon_of(const Shader& it) {
       {"parametricRimLiftFactor", it.number("_RimLift", 0)},
       {"rimLightingMixFactor", it.number("_RimLightingMix", 0)},
       {"outlineWidthMode", outline_modes[outline_mode]},
-      {"outlineWidthFactor", it.number("_OutlineWidth", 0) / 100},
+      {"outlineWidthFactor", it.number("_OutlineWidth", 0) / outline_units},
       {"outlineColorFactor", it.color("_OutlineColor", Vec3(0))},
       {"outlineLightingMixFactor", mixes_outline ? it.number("_OutlineLightingMix", 1) : 0.0f},
       {"uvAnimationScrollXSpeedFactor", it.number("_UvAnimScrollX", 0)},

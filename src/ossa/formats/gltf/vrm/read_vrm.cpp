@@ -4,6 +4,7 @@
 
 #include "ossa/formats/gltf/carry.h"
 #include "ossa/formats/gltf/extras.h"
+#include "ossa/formats/gltf/vrm/face.h"
 #include "ossa/model/edit.h"
 
 namespace ossa::gltf {
@@ -51,7 +52,7 @@ std::set<NodeIndex> read_expressions(Scene& scene, const Json& expressions) {
       for (Clip& clip : scene.clips) {
         for (const NodeChannel& channel : clip.channels) {
           if (channel.node != node || channel.property != Property::translation) continue;
-          clip.morph_channels.push_back({morph, x_of(channel.curve)});
+          clip.morph_channels.push_back({morph, clamp_weight(x_of(channel.curve))});
         }
       }
     }

@@ -8,6 +8,7 @@
 #include "ossa/formats/gltf/gltf.h"
 #include "ossa/formats/gltf/vrm/body.h"
 #include "ossa/formats/gltf/vrm/expressions.h"
+#include "ossa/formats/gltf/vrm/face.h"
 #include "ossa/formats/gltf/vrm/migrate.h"
 #include "ossa/formats/gltf/vrm/vrm.h"
 #include "ossa/formats/gltf/weights_curve.h"
@@ -91,9 +92,17 @@ Clip convert_clip(Conversion& it, Clip clip, Warnings& warnings) {
       warn(warnings, "clip \"{}\": a morph without a name is left out", clip.name);
       continue;
     }
+    if (is_gaze_expression(name)) {
+      warn(warnings, "clip \"{}\": {} is left out, since a VRMA may not key it", clip.name, name);
+      continue;
+    }
+    const Curve weight = clamp_weight(curve);
+    if (weight.values != curve.values) {
+      warn(warnings, "clip \"{}\": {} is held between 0 and 1, as VRMA demands", clip.name, name);
+    }
     const NodeIndex node =
         node_for(it, expression_named(it.extension.at("expressions"), name), name);
-    channels.push_back({node, Property::translation, weight_as_x(curve)});
+    channels.push_back({node, Property::translation, weight_as_x(weight)});
   }
   for (const auto& [node, property, curve] : clip.channels) {
     if (node != it.source_look_at || property != Property::rotation) continue;
