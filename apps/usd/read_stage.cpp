@@ -131,6 +131,8 @@ Property read_attribute(const pxr::UsdAttribute& attribute, bool all_samples) {
   attribute.GetTimeSamples(&times);
   if (!all_samples && times.size() > 2) times = {times.front(), times[times.size() / 2]};
   for (const double time : times) property.samples.push_back({time, value_at(time)});
+  // A lone sample holds at all times, so nobody sees the default. An animation's is its rest pose.
+  if (!all_samples && times.size() == 1) property.value = property.samples.front().value;
   if (pxr::SdfPathVector sources; attribute.GetConnections(&sources) && !sources.empty()) {
     property.source = sources.front().GetString();
   }
@@ -226,9 +228,12 @@ Prim read_prim(const UsdPrim& source) {
   for (const pxr::UsdAttribute& attribute : source.GetAuthoredAttributes()) {
     const std::string& name = attribute.GetName();
     if (name.starts_with("xformOp")) continue;
+    // A primvar that is only declared does not hide the one that the prim inherits.
+    if (name.starts_with("primvars:") && !attribute.HasAuthoredValue()) continue;
     prim.properties[name] = read_attribute(attribute, prim.type == "SkelAnimation");
   }
   for (const pxr::UsdRelationship& relationship : source.GetAuthoredRelationships()) {
+    if (!relationship.HasAuthoredTargets()) continue;
     prim.properties[relationship.GetName()] = read_relationship(relationship);
   }
   read_transform(source, prim);

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <pxr/base/gf/matrix4d.h>
+#include <pxr/base/gf/quatd.h>
 #include <pxr/base/gf/quatf.h>
+#include <pxr/base/gf/quath.h>
 #include <pxr/base/gf/vec2f.h>
 #include <pxr/base/gf/vec3f.h>
 #include <pxr/base/gf/vec3h.h>
@@ -27,7 +29,8 @@ bool any_numeric_type(const Visit& visit) {
          visit(Numeric<bool, bool>()) || visit(Numeric<double, double>()) ||
          visit(Numeric<pxr::GfVec2f, float>()) || visit(Numeric<pxr::GfVec3f, float>()) ||
          visit(Numeric<pxr::GfVec4f, float>()) || visit(Numeric<pxr::GfQuatf, float>()) ||
-         visit(Numeric<pxr::GfVec3h, pxr::GfHalf>()) || visit(Numeric<pxr::GfMatrix4d, double>());
+         visit(Numeric<pxr::GfVec3h, pxr::GfHalf>()) || visit(Numeric<pxr::GfMatrix4d, double>()) ||
+         visit(Numeric<pxr::GfQuath, pxr::GfHalf>()) || visit(Numeric<pxr::GfQuatd, double>());
 }
 
 }  // namespace ossa::usd

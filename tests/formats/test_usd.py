@@ -8,7 +8,7 @@ import zipfile
 import numpy as np
 import pytest
 from formats.openusd import agreement, duration_s, ossa_points, posed_points
-from pxr import Usd, UsdSkel
+from pxr import Usd, UsdGeom, UsdSkel
 
 PEAK = "float[] blendShapeWeights.timeSamples = {0: [0], 7: [1], 10: [0]}"
 SHAPE = """
@@ -113,6 +113,11 @@ def assert_valid(path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def ring_with(line, text=None):
+    weights = "float[] primvars:skel:jointWeights = [1]\n"
+    return (text or arm()).replace(weights, f"{weights}{line}\n")
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -120,8 +125,24 @@ def assert_valid(path):
         arm("float[] blendShapeWeights = [0.7]"),
         arm("float[] blendShapeWeights"),
         arm("", ""),
+        ring_with(
+            "rel skel:skeleton\nmatrix4d primvars:skel:geomBindTransform",
+            arm().replace(
+                "<Bones>",
+                "<Bones>\nmatrix4d primvars:skel:geomBindTransform = "
+                "((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (7, 0, 0, 1))",
+            ),
+        ),
+        ring_with("point3f[] points.timeSamples = {0: [(0, 9, 80), (9, 9, 80), (0, 9, 89)]}"),
     ],
-    ids=["peak between joint keys", "static weight", "valueless weight", "no shapes"],
+    ids=[
+        "peak between joint keys",
+        "static weight",
+        "valueless weight",
+        "no shapes",
+        "bindings that are declared but inherited",
+        "a lone sample over a default",
+    ],
 )
 def test_openusd_skins_as_we_do_both_ways_round(ossa, save, text):
     source = save("arm.usda", text)
@@ -131,6 +152,37 @@ def test_openusd_skins_as_we_do_both_ways_round(ossa, save, text):
         assert agreement(ours, posed_points(source, time_s)) == 1
         assert agreement(ours, posed_points(ossa.folder / "out.usdz", time_s)) == 1
     assert agreement(ours, posed_points(source, 7.1 / 24)) < 0.5
+
+
+def test_rotations_may_have_any_precision(ossa, save):
+    exact = ossa_points(ossa, save("a.usda", arm()), 0.5)
+    for kind in ("quath", "quatd"):
+        other = ossa_points(ossa, save("b.usda", arm().replace("quatf", kind)), 0.5)
+        assert np.abs(other - exact).max() < 1e-3
+
+
+def test_a_joint_before_its_parent_is_refused(ossa, save):
+    text = arm().replace('["Shoulder", "Shoulder/Elbow"]', '["Shoulder/Elbow", "Shoulder"]')
+    assert "before its parent" in ossa.error("info", save("a.usda", text))
+
+
+def test_purpose_and_colour_come_from_the_nearest_prim_that_states_them(ossa, save):
+    above = (
+        '<Bones>\nuniform token purpose = "proxy"\ncolor3f[] primvars:displayColor = [(1, 0, 0)]'
+    )
+    source = save("a.usda", ring_with('uniform token purpose = "render"').replace("<Bones>", above))
+    stage = Usd.Stage.Open(str(source))
+    assert UsdGeom.Imageable(stage.GetPrimAtPath("/Arm/Ring")).ComputePurpose() == "render"
+    ossa("convert", source, "-o", "a.obj")
+    lines = (ossa.folder / "a.obj").read_text().splitlines()
+    colours = np.array([line.split()[4:] for line in lines if line.startswith("v ")], float)
+    assert colours.round(3).tolist() == [[1, 0, 0]] * 3
+
+
+def test_an_inverted_map_is_named_as_lost(ossa, save):
+    ossa("render", save("arm.usda", arm()), "-o", "a.png", "--moments", 1, "--sides", "front")
+    text = textured("a.png").replace("@a.png@", "@a.png@\nfloat4 inputs:bias = (1, 1, 1, 0)")
+    assert "bias of diffuseColor" in str(ossa.json("info", save("a.usda", text))["warnings"])
 
 
 def test_further_takes_become_variants(ossa, save):

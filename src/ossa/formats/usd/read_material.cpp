@@ -35,6 +35,13 @@ Feed feed_of(const Reading& in, const Prim& prim, std::string_view name) {
   return feed;
 }
 
+/// Whether a Material can say what `texel * scale + bias` does to one channel of an input.
+bool is_plain(std::string_view input, Vec4 scale, Vec4 bias, int channel) {
+  if (input == "normal") return scale.x * scale.y > 0;  // Green may point the other way.
+  const float expected = input == "occlusion" && bias[channel] != 0 ? 1 - scale[channel] : 0;
+  return std::abs(bias[channel] - expected) < 1e-3f;
+}
+
 class SurfaceReader {
  public:
   SurfaceReader(Reading& in, const Prim& surface, MaterialIndex index)
@@ -50,7 +57,7 @@ class SurfaceReader {
     const Input normal = input("normal", Vec3(2));
     it.base_color = clamp(Vec4(color.factor, opacity.factor.x), 0.0f, 1.0f);
     it.base_color_map = color.map.use;
-    it.emissive = clamp(emission.factor, 0.0f, 1.0f);
+    it.emissive = max(emission.factor, 0.0f);
     it.emissive_map = emission.map.use;
     it.roughness = std::clamp(roughness.factor.x, 0.0f, 1.0f);
     it.metallic = std::clamp(metallic.factor.x, 0.0f, 1.0f);
@@ -106,6 +113,11 @@ class SurfaceReader {
       return result;
     }
     const Vec4 scale = constant(*feed.shader, "inputs:scale", Vec4(1));
+    if (!is_plain(name, scale, constant(*feed.shader, "inputs:bias", Vec4(0)),
+                  result.map.channel)) {
+      in_.lost.insert(fmt::format("the scale and bias of {} maps", name));
+      return result;
+    }
     result.factor = whole ? Vec3(scale) : Vec3(scale[result.map.channel]);
     return result;
   }

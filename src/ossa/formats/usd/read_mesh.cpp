@@ -76,15 +76,17 @@ Faces read_faces(Reading& in, const Prim& prim, PolygonMesh& mesh) {
 template <class T>
 std::vector<T> read_primvar(Reading& in, const Prim& prim, const std::string& name,
                             const Faces& faces) {
-  const std::vector<T> values = get_all<T>(prim, name);
+  const Prim* owner = name.starts_with("primvars:") ? in.holder(prim, name) : &prim;
+  const std::vector<T> values = owner == nullptr ? std::vector<T>() : get_all<T>(*owner, name);
   if (values.empty()) return {};
-  const std::vector<std::uint32_t> indices = get_indices(prim, name + ":indices", values.size());
-  std::string kind = find_property(prim, name)->interpolation;
+  const std::vector<std::uint32_t> indices = get_indices(*owner, name + ":indices", values.size());
+  std::string kind = find_property(*owner, name)->interpolation;
   if (kind.empty()) kind = name == "normals" ? "vertex" : "constant";
   const auto [key, needed] = kind == "faceVarying" ? std::pair(&Corner::index, faces.corner_count)
                              : kind == "uniform"   ? std::pair(&Corner::face, faces.face_count)
                                                    : std::pair(&Corner::point, faces.point_count);
   const bool constant = kind == "constant";
+  if (!constant && owner != &prim) return {};  // Only a constant one is inherited.
   if (!constant && (indices.empty() ? values.size() : indices.size()) != needed) {
     warn(in.warnings, "{}: {} is not read, since it does not have {} values", prim.path, name,
          needed);

@@ -62,6 +62,10 @@ void add_joints(Reading& in, const Prim& prim, NodeIndex parent, Skeleton& skele
   for (std::size_t j = 0; j < count; ++j) {
     // A joint's parent is the nearest part of its path that is a joint.
     const std::string& path = skeleton.joint_paths[j];
+    if (const auto child = seen.lower_bound(path + '/');
+        child != seen.end() && child->first.starts_with(path + '/')) {
+      fail("lists the joint {} before its parent, which UsdSkel forbids", child->first);
+    }
     std::string_view above = parent_of(path);
     while (!above.empty() && !seen.contains(above)) above = parent_of(above);
     const bool is_top = above.empty();
@@ -127,13 +131,12 @@ void read_nodes(Reading& in) {
 
 /// Whether a renderer would leave the prim out of a final picture.
 bool is_hidden(const Reading& in, const Prim& prim) {
+  std::string purpose;  // The nearest that is stated counts, while any ancestor can hide.
   for (const Prim* at = &prim; at != nullptr; at = in.find(parent_of(at->path))) {
-    if (text_of(*at, "visibility") == "invisible" || at->type == "PointInstancer" ||
-        is_any_of(text_of(*at, "purpose"), {"guide", "proxy"})) {
-      return true;
-    }
+    if (text_of(*at, "visibility") == "invisible" || at->type == "PointInstancer") return true;
+    if (purpose.empty()) purpose = text_of(*at, "purpose");
   }
-  return false;
+  return is_any_of(purpose, {"guide", "proxy"});
 }
 
 void read_meshes(Reading& in) {
