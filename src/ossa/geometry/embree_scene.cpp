@@ -41,7 +41,10 @@ std::shared_ptr<RTCSceneTy> embree_scene(std::span<const Vec3> positions,
   fill_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, triangles);
   rtcCommitGeometry(geometry);
   rtcCommitScene(scene.get());
-  if (rtcGetDeviceError(device()) == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+  const RTCError error = rtcGetDeviceError(device());
+  if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+  // A scene that failed to build must not be traced.
+  if (error != RTC_ERROR_NONE) fail("Embree failed with error {}", static_cast<int>(error));
   return scene;
 }
 

@@ -44,6 +44,8 @@ void consider_hit(const RTCFilterFunctionNArguments* arguments) {
     return;
   }
   query.best = hit;
+  // Embree's manual lets a filter only shorten the ray, but it keeps whatever is written here. If
+  // it ever did not, only the choice between hits within rounding of each other could change.
   ray.tfar *= tie_reach;
 }
 
