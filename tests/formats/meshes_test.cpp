@@ -176,6 +176,19 @@ TEST_F(Meshes, LinesAndPointsSurvive) {
   EXPECT_EQ(cloud.meshes[0].surfaces[0].topology, Topology::points);
 }
 
+TEST_F(Meshes, AnMtlValueIsNeverPassedOverInSilence) {
+  const std::string obj = "mtllib a.mtl\nusemtl m\n" + triangle_points + "f 1 2 3";
+  write_file(folder / "a.mtl", "newmtl m\nKd 0,25 0,5 0,75\n");
+  EXPECT_THAT(refusal("a.obj", obj), HasSubstr("write decimals with a point"));
+  write_file(folder / "a.mtl",
+             "newmtl m\nKd 0.25\xC2\xA0"
+             "0.5 0.75\n");
+  EXPECT_THAT(refusal("a.obj", obj), HasSubstr("no-break space"));
+  write_file(folder / "a.mtl", "newmtl m\nKd spectral red.rfl\n");
+  read("a.obj", obj);
+  EXPECT_THAT(warnings, Contains(HasSubstr("not read: kd")));
+}
+
 TEST_F(Meshes, MaterialsGoThroughMtl) {
   const Scene scene = sample_scene(0);
   const Scene again = round_trip(scene, "my model é.obj");

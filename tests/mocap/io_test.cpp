@@ -97,6 +97,13 @@ constexpr std::string_view trc_head =
     "Frame#"
     "\tTime\tLShoulder\t\t\tRShoulder\t\t\tLHip\t\t\tRHip\t\t\tLKnee\t\t\r\n\t\tX1\tY1\r\n\r\n";
 
+TEST(TrcPoints, SurviveASpreadsheetOrSayHowToSaveThem) {
+  const View view = only_view(std::string(trc_head) + "1\t0\t\"200,5\"\t0\t0\n");
+  EXPECT_FLOAT_EQ(view.frames.at(0)[Mark::left_shoulder].point.x, 0.2005f);
+  expect_refusal("\"PathFileType\";4\nDataRate;Units\n60;m\n", "tab-separated");
+  expect_refusal("\r\n", "is empty");
+}
+
 TEST(TrcPoints, ComeInMetresAndUpright) {
   const View view =
       only_view(std::string(trc_head) +

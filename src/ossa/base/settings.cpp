@@ -26,11 +26,40 @@ void require_shallow(std::string_view text) {
   }
 }
 
+std::string_view row_at(std::string_view text, std::size_t line) {
+  for (; line > 1; --line) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  return text.substr(0, text.find('\n'));
+}
+
+/// For the slips that people and their editors make, of which the parser names only the symptom.
+std::string_view remedy_for(std::string_view row) {
+  const auto has = [&](std::string_view part) { return row.find(part) != row.npos; };
+  if (trim(row).find('\r') != row.npos) return "; save it with LF or CRLF line ends";
+  if (has("\xC2\xA0")) return "; type its no-break spaces again as plain ones";
+  if (has("\xE2\x80\x9C") || has("\xE2\x80\x9D") || has("\xE2\x80\x98")) {
+    return "; type its curly quotes again as straight ones";
+  }
+  if (has("\\")) return "; write a path with / between folders";
+  if (!has("=")) return "";
+  const std::string_view after = row.substr(row.find('=') + 1);
+  const std::string_view value = trim(after.substr(0, after.find('#')));
+  if (value.empty() || value == "true" || value == "false") return "";
+  if (value.find_first_not_of("+-0123456789,") == value.npos && value.find(',') != value.npos) {
+    return "; write decimals with a point, and lists in [ ]";
+  }
+  const std::string word = lower_case(value);
+  if (word == "true" || word == "false" || word == "yes" || word == "no") {
+    return "; write true or false, in lower case";
+  }
+  return word.front() >= 'a' && word.front() <= 'z' ? "; put text in quotes" : "";
+}
+
 int line_of(const toml::node& node) { return static_cast<int>(node.source().begin.line); }
 
 std::string text_of(const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
+  if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
   if (node.is_number()) return fmt::format("{}", node.value_or(0.0));
   if (!node.is_array()) fail("line {}: expected text, a number, true or false", line_of(node));
   std::vector<std::string> items;
@@ -67,7 +96,9 @@ std::vector<SettingsTable> parse_settings(std::string_view bytes, int version) {
   try {
     add_table(toml::parse(text), "", tables);
   } catch (const toml::parse_error& error) {
-    fail("line {}: not valid TOML: {}", error.source().begin.line, error.description());
+    const std::size_t line = error.source().begin.line;
+    fail("line {}: not valid TOML: {}{}", line, error.description(),
+         remedy_for(row_at(text, line)));
   }
   std::ranges::stable_sort(tables, {}, &SettingsTable::line);
   std::erase_if(tables.front().settings, [&](const Setting& setting) {

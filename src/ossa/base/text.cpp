@@ -123,7 +123,11 @@ std::string printable(std::string_view text) {
   std::string result;
   for (const char c : valid_utf8(text)) {
     const auto code = static_cast<unsigned char>(c);
-    result += code < 0x20 || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string(1, c);
+    // U+0080 to U+009F are controls too, and take two bytes.
+    const bool is_high_control = code < 0xA0 && result.ends_with('\xC2');
+    if (is_high_control) result.pop_back();
+    const bool is_control = code < 0x20 || code == 0x7F || is_high_control;
+    result += is_control ? fmt::format("\\x{:02x}", code) : std::string(1, c);
   }
   return result;
 }

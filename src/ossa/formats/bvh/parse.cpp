@@ -3,6 +3,7 @@
 
 #include "ossa/base/text.h"
 #include "ossa/formats/bvh/document.h"
+#include "ossa/formats/polygons/words.h"
 #include "ossa/model/validate.h"
 
 namespace ossa::bvh {
@@ -111,10 +112,8 @@ class Scanner {
   }
 
   [[noreturn]] void expected(std::string_view what) {
-    constexpr std::size_t longest_quote = 40;
     if (!more()) refuse(fmt::format("the file is cut off where {} should be; copy it again", what));
-    refuse(
-        fmt::format("expected {}, not \"{}\"", what, valid_utf8(peek().substr(0, longest_quote))));
+    refuse(fmt::format("expected {}, not {}", what, quote(peek())));
   }
 
   [[noreturn]] void refuse(std::string_view cause) const {

@@ -16,9 +16,10 @@ float roughness_for(float exponent) {
   return 1 - std::sqrt(std::clamp(exponent / sharpest_exponent, 0.0f, 1.0f));
 }
 
+/// Decimal commas and no-break spaces count, so that they are refused and not passed over.
 bool number_follows(const Words& words) {
   const std::string_view word = words.peek();
-  return !word.empty() && word.find_first_not_of("+-.0123456789eE") == std::string_view::npos;
+  return !word.empty() && word.find_first_not_of("+-.,0123456789eE\xC2\xA0") == word.npos;
 }
 
 /// Up to three numbers; those not given keep their value in `v`.
@@ -44,7 +45,7 @@ Map read_map(Words& words, TextureFiles& textures) {
   Map map;
   Wrap wrap = Wrap::repeat;
   while (words.peek().starts_with('-')) {
-    const std::string_view option = words.word();
+    const std::string option = lower_case(words.word());
     if (option == "-o") {
       map.use.offset = some_numbers(words, Vec3(0));
     } else if (option == "-s") {
@@ -52,7 +53,7 @@ Map read_map(Words& words, TextureFiles& textures) {
     } else if (option == "-bm" || option == "-mm" || option == "-t") {
       const float first = some_numbers(words, Vec3(1)).x;
       if (option == "-bm") map.strength = first;
-    } else if (words.word() == "on" && option == "-clamp") {
+    } else if (lower_case(words.word()) == "on" && option == "-clamp") {
       wrap = Wrap::clamp;
     }
   }
@@ -72,6 +73,9 @@ struct Draft {
 bool read_statement(const std::string& keyword, Words& words, TextureFiles& textures,
                     Draft& draft) {
   Material& it = draft.material;
+  constexpr std::array numeric{"kd", "ke", "d", "tr", "ns", "pr", "pm"};
+  // Such as "Kd spectral FILE" and "d -halo 0.5".
+  if (std::ranges::count(numeric, keyword) > 0 && !number_follows(words)) return false;
   if (keyword == "kd") {
     it.base_color = Vec4(read_color(words), it.base_color.a);
   } else if (keyword == "ke") {
@@ -214,7 +218,7 @@ std::vector<Material> read_mtl(std::string_view bytes, TextureFiles& textures, W
     }
   });
   if (!unread.empty()) {
-    warn(warnings, "these kinds of map are not read: {}",
+    warn(warnings, "these MTL statements are not read: {}",
          join(std::vector(unread.begin(), unread.end())));
   }
   std::vector<Material> materials;

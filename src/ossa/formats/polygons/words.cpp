@@ -87,8 +87,9 @@ std::size_t Words::line_number() const {
 
 std::string quote(std::string_view word) {
   constexpr std::size_t longest = 40;
-  return fmt::format("\"{}{}\"", printable(word.substr(0, longest)),
-                     word.size() > longest ? "..." : "");
+  return fmt::format("\"{}{}\"{}", printable(word.substr(0, longest)),
+                     word.size() > longest ? "..." : "",
+                     word.find("\xC2\xA0") != word.npos ? " (with a no-break space)" : "");
 }
 
 }  // namespace ossa

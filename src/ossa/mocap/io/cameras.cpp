@@ -101,6 +101,7 @@ const NamedCamera* camera_named_in(std::span<const NamedCamera> cameras, const V
 Calibration fitted_to(const NamedCamera& camera, const View& view) {
   constexpr float padding = 16;  // Encoders round sides up to whole blocks, at the far edges.
   const Vec2 size(view.width, view.height);
+  if (size == Vec2(0)) fail("{} states no size in pixels, so no camera fits it", view.source);
   Calibration fitted = camera.calibration;
   if (all(lessThan(abs(size - camera.size), Vec2(padding)))) return fitted;
   const float scale = std::max(size.x, size.y) / std::max(camera.size.x, camera.size.y);

@@ -175,6 +175,7 @@ Json parse_json(std::string_view text) try {
 std::vector<View> decode_landmarks(std::string_view bytes, const LandmarkHints& hints,
                                    Warnings& warnings) {
   const std::string text = decode_text(bytes);
+  if (trim(text).empty()) fail("the file is empty");
   if (is_trc(text)) return {trc_view(text, hints, warnings)};
   const Json document = parse_json(text);
   if (document.is_array() || document.contains("annotations")) {

@@ -14,6 +14,12 @@ using Cells = std::vector<std::string_view>;
 constexpr std::size_t first_coordinate = 2;
 constexpr float largest_coordinate = 1e7f;
 
+/// Spreadsheets put quotes round some cells.
+std::string_view unquoted(std::string_view cell) {
+  const bool is_quoted = cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"');
+  return is_quoted ? cell.substr(1, cell.size() - 2) : cell;
+}
+
 /// The rows that are not blank. Tabs part the cells, so an empty one is a missing marker; a row
 /// without any tab is parted at its spaces.
 class Rows {
@@ -40,7 +46,7 @@ class Rows {
     for (std::size_t start = 0; start <= row.size();) {
       const std::string_view cell = row.substr(start, row.find(gap, start) - start);
       start += cell.size() + 1;
-      if (gap == '\t' || !cell.empty()) cells.push_back(trim(cell));
+      if (gap == '\t' || !cell.empty()) cells.push_back(unquoted(trim(cell)));
     }
     return cells;
   }
@@ -66,6 +72,9 @@ Header read_header(Rows& rows) {
   rows.next();
   const Cells keys = rows.next();
   const Cells values = rows.next();
+  if (keys.size() == 1 && keys[0].find_first_of(",;") != keys[0].npos) {
+    fail("its cells are parted by commas or semicolons; save it as tab-separated text");
+  }
   const auto value_of = [&](std::string_view key) {
     const std::size_t at = std::ranges::find(keys, lower_case(key), lower_case) - keys.begin();
     if (at >= std::min(keys.size(), values.size())) fail("the header has no {}", key);
@@ -124,7 +133,8 @@ std::vector<std::optional<Mark>> marks_of(const Header& header) {
 }  // namespace
 
 bool is_trc(std::string_view text) {
-  return lower_case(trim(text.substr(0, 64))).starts_with("pathfiletype");
+  const std::string start = lower_case(trim(text.substr(0, 64)));
+  return start.starts_with("pathfiletype") || start.starts_with("\"pathfiletype");
 }
 
 View trc_view(std::string_view text, const LandmarkHints& hints, Warnings& warnings) {
