@@ -40,6 +40,14 @@ const Defect defects[] = {
                              .kind = SourceKind::background,
                              .path = "gone.png"});
      }},
+    {"references", "that the skin does not have",
+     [](Plan& it) { it.garments[0].anchors[0][0] = 1 << 30; }},
+    {"duplicates", "scene 1 repeats scene 0",
+     [](Plan& it) {
+       const Id id = in_scene(it.people, 1)[0].id;
+       (it.people[id] = it.people[0]).id = id;
+       it.people[id].scene = 1;
+     }},
     {"ranges", "poses, row 2: rotations is NaN",
      [](Plan& it) { it.poses[2].rotations[9].x = NAN; }},
     {"ranges", "people, row 2: position is infinite",

@@ -59,6 +59,22 @@ TEST(CorpusPlan, EveryRowFollowsFromTheSeedAndItsId) {
   EXPECT_NE(larger.cameras[0].position, refilled(2, 1).cameras[0].position);
 }
 
+TEST(CorpusPlan, WarnsOfWhatItCouldNotMeet) {
+  Plan plan{trial_plan().sources, trial_plan().garments, {}, {trial_plan().poses.front()}};
+  plan.poses[0].split = Split::train;
+  plan.poses[0].planted = {true, true};
+  plan.poses[0].clearance_m = 0.5f;
+  Template stunted = trial_body();
+  stunted.model.trait_targets.clear();
+  Warnings warnings;
+  fill_plan(plan, stunted,
+            {.scenes = 4, .identities = 2, .people = {3, 3}, .population = {.female_share = 1}},
+            warnings);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("4 scenes have fewer people"),
+                                    HasSubstr("8 people found no pose"),
+                                    HasSubstr("2 identities are not of the stature")));
+}
+
 TEST(CorpusPlan, TheRenderedFiguresStandOnTheFloorAndInFrame) {
   const Plan& plan = trial_plan();
   EXPECT_EQ(plan.cameras.size(), 200);
@@ -173,7 +189,7 @@ TEST(CorpusPlan, ALongIdleGivesOnePose) {
 }
 
 TEST(CorpusPlan, NamesTheFaultsInWhatUsersWrite) {
-  EXPECT_EQ(parse_frame_cuts("A title\n\"Style_Name\";ID_START;ID_STOP\nOld; 5; 9\n\n"),
+  EXPECT_EQ(parse_frame_cuts("A title\n\"Style_Name\";ID_START;ID_STOP\nOld; 5; 9.0\n\n"),
             (FrameCuts{{"old_id", {5, 9}}}));
   EXPECT_THAT(error_of([] { parse_frame_cuts("STYLE_NAME,ID_START,ID_STOP\nOld,9,5"); }),
               HasSubstr("line 2: old_id"));

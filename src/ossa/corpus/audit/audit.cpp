@@ -35,13 +35,21 @@ class Stopwatch {
 };
 
 /// Whether any id may be used as an index.
-bool check_references(const Plan& plan, Findings& findings) {
+bool check_references(const Plan& plan, const Template& body, Findings& findings) {
   each_table(plan, [&](const char*, const auto& rows) {
     findings.looked_at(Check::schema);
     findings.looked_at(Check::references, rows.size());
   });
   const std::vector<std::string> broken = broken_references(plan);
   for (const std::string& sentence : broken) findings.note(linked, 1, "{}", sentence);
+  const auto is_skin = [&](const auto& points) {
+    return std::ranges::all_of(
+        points, [&](std::int32_t p) { return p >= 0 && p < body.model.skin_points; });
+  };
+  for (const GarmentRow& row : plan.garments) {
+    findings.require(linked, is_skin(row.covers) && std::ranges::all_of(row.anchors, is_skin),
+                     "garments, row {}: it names a point that the skin does not have", row.id);
+  }
   for (const SourceRow& source : plan.sources) {
     if (source.kind != SourceKind::background && source.kind != SourceKind::photograph) continue;
     std::error_code unseen;
@@ -136,7 +144,7 @@ std::size_t fewest_detectable(std::size_t population, std::size_t sample, double
 AuditReport audit_plan(const Plan& plan, const Template& body, const AuditOptions& options) {
   AuditReport report{.identities = plan.identities.size()};
   Findings findings;
-  if (check_references(plan, findings)) {
+  if (check_references(plan, body, findings)) {
     constexpr std::array table_checks{check_ranges, check_distributions, check_duplicates,
                                       check_splits, check_licences};
     std::array<Findings, table_checks.size()> found;

@@ -24,6 +24,12 @@ std::vector<std::string> cells_of(std::string line) {
   return cells;
 }
 
+int parse_frame(std::string_view text, int lowest) {
+  // pandas writes a column with gaps as fractions.
+  if (text.ends_with(".0")) text.remove_suffix(2);
+  return parse_integer(text, lowest, 100'000'000);
+}
+
 void add_row(std::span<const std::string> header, std::span<const std::string> row,
              FrameCuts& cuts) {
   const auto cell = [&](const std::string& column) -> std::string_view {
@@ -37,9 +43,8 @@ void add_row(std::span<const std::string> header, std::span<const std::string> r
     if (start.empty() && stop.empty()) continue;
     const std::string take = fmt::format("{}_{}", cell("style_name"), code);
     with_context(take, [&] {
-      constexpr int most_frames = 100'000'000;
-      const int first = parse_integer(start, 0, most_frames);
-      const FrameCut cut{first, parse_integer(stop, first + 1, most_frames)};
+      const int first = parse_frame(start, 0);
+      const FrameCut cut{first, parse_frame(stop, first + 1)};
       if (cuts.try_emplace(take, cut).first->second != cut) fail("it has other frames above");
     });
   }
@@ -59,10 +64,11 @@ std::optional<StyledTake> styled_take(const Path& file) {
 
 FrameCuts parse_frame_cuts(std::string_view bytes) {
   std::istringstream text(decode_text(bytes));
+  const char line_end = text.view().find('\n') == std::string_view::npos ? '\r' : '\n';
   std::vector<std::string> header;
   FrameCuts cuts;
   std::string line;
-  for (int number = 1; std::getline(text, line); ++number) {
+  for (int number = 1; std::getline(text, line, line_end); ++number) {
     const std::vector<std::string> cells = cells_of(line);
     if (std::ranges::count(cells, "style_name") > 0) {
       header = cells;

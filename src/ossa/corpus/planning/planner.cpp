@@ -1,5 +1,7 @@
 #include "ossa/corpus/planning/planner.h"
 
+#include <atomic>
+
 #include "ossa/base/parallel.h"
 #include "ossa/base/progress.h"
 #include "ossa/corpus/people/wardrobe.h"
@@ -56,6 +58,17 @@ class Planner {
       for (const Id person : parts[id]) pose(body, plan_.people[person]);
       progress.advance();
     });
+    if (misfits_ > 0) {
+      warn(warnings,
+           "{} people found no pose in their split that suits their body; give more clips",
+           misfits_.load());
+    }
+    if (off_stature_ > 0) {
+      warn(warnings,
+           "{} identities are not of the stature that was drawn, which ANNY cannot reach at their "
+           "build and age",
+           off_stature_.load());
+    }
 
     plan_.cameras.reserve(std::size_t{1} * settings_.scenes * settings_.views);
     for (Id scene = 0; scene < settings_.scenes; ++scene) stage(scene);
@@ -93,13 +106,15 @@ class Planner {
     }
   }
 
-  Measured make_identity(IdentityRow& row) const {
+  Measured make_identity(IdentityRow& row) {
     Random random = random_for("identity", row.id);
     IdentityRow drawn = draw_identity(settings_.population, random);
     drawn.id = row.id;
     drawn.split = row.split;
     row = std::move(drawn);
+    const float drawn_m = row.stature_m;
     anny::Identity decoded = meet_stature(body_, row);
+    if (std::abs(row.stature_m - drawn_m) > 0.01f) ++off_stature_;
     dress(row, covers_, settings_.gear_share, random);
     return {gauge_, make_build(body_, std::move(decoded.points), row.joints, row.twist),
             sole_of(row, plan_.garments)};
@@ -119,6 +134,7 @@ class Planner {
       bounds_[person.id] = fit.bounds;
       person = trial;
     }
+    if (least_strain > 1) ++misfits_;
   }
 
   void stage(Id id) {
@@ -166,6 +182,8 @@ class Planner {
   const std::vector<Id> backgrounds_ = find_backgrounds();
   std::vector<Id> subjects_;    ///< The first person of each scene.
   std::vector<Bounds> bounds_;  ///< Of each person.
+  std::atomic<int> misfits_ = 0;
+  std::atomic<int> off_stature_ = 0;
 };
 
 }  // namespace
