@@ -21,13 +21,17 @@ void blend(Pixel& pixel, Vec3 color, float share) {
 
 /// A cell that takes points in the pixels of the image that it shows.
 struct Canvas {
-  Canvas(const Bitmap& picture, int side)
-      : page({side, side}, blank),
-        scale(static_cast<float>(side) / std::max(picture.size.width, picture.size.height)) {
-    const Bitmap small = resize(picture, fit_within(picture.size, side), PixelUse::color);
-    const float step = static_cast<float>(std::max(small.size.width, small.size.height)) / side;
-    for (int y = 0; y < side; ++y) {
-      for (int x = 0; x < side; ++x) {
+  Canvas(const Bitmap& picture, PixelSize cell)
+      : page(cell, blank),
+        scale(std::min(1.0f * cell.width / picture.size.width,
+                       1.0f * cell.height / picture.size.height)) {
+    const int longest = std::max(picture.size.width, picture.size.height);
+    const int shown = std::lround(scale * longest);
+    // A picture that is smaller than the cell shows its pixels as squares.
+    const Bitmap small = resize(picture, fit_within(picture.size, shown), PixelUse::color);
+    const float step = std::min(1.0f, 1.0f * longest / shown);
+    for (int y = 0; y < cell.height; ++y) {
+      for (int x = 0; x < cell.width; ++x) {
         const glm::ivec2 from(step * (Vec2(x, y) + 0.5f));
         if (from.x < small.size.width && from.y < small.size.height) {
           page.at(x, y) = small.at(from.x, from.y);
@@ -41,9 +45,9 @@ struct Canvas {
     from *= scale;
     to *= scale;
     if (!is_finite({from + to, 0})) return;
-    const auto side = static_cast<float>(page.size.width);
-    const glm::ivec2 first(clamp(min(from, to) - radius - 1.0f, 0.0f, side));
-    const glm::ivec2 end(clamp(max(from, to) + radius + 2.0f, 0.0f, side));
+    const Vec2 size(page.size.width, page.size.height);
+    const glm::ivec2 first(clamp(min(from, to) - radius - 1.0f, Vec2(0), size));
+    const glm::ivec2 end(clamp(max(from, to) + radius + 2.0f, Vec2(0), size));
     const Vec2 way = to - from;
     for (int y = first.y; y < end.y; ++y) {
       for (int x = first.x; x < end.x; ++x) {
@@ -144,11 +148,11 @@ Bitmap normals_picture(const Pictures& maps) {
 
 }  // namespace
 
-SheetStrip overlay_strip(const Shot& shot, int side) {
+SheetStrip overlay_strip(const Shot& shot, PixelSize cell) {
   const ImageRow& image = shot.image;
   const Bitmap grey({image.width, image.height}, blank);
-  Canvas joints(shot.pictures ? shot.pictures->color : grey, side);
-  Canvas keypoints(shot.pictures ? parts_picture(*shot.pictures) : grey, side);
+  Canvas joints(shot.pictures ? shot.pictures->color : grey, cell);
+  Canvas keypoints(shot.pictures ? parts_picture(*shot.pictures) : grey, cell);
   for (const LabelRow& label : shot.labels) {
     draw_joints(joints, label);
     draw_keypoints(keypoints, label);
@@ -160,8 +164,8 @@ SheetStrip overlay_strip(const Shot& shot, int side) {
                   image.intrinsics[0].x),
       {{std::move(joints.page), "joints"}, {std::move(keypoints.page), "parts, keypoints"}}};
   if (shot.pictures) {
-    strip.cells.push_back({Canvas(depth_picture(shot), side).page, "depth"});
-    strip.cells.push_back({Canvas(normals_picture(*shot.pictures), side).page, "normals"});
+    strip.cells.push_back({Canvas(depth_picture(shot), cell).page, "depth"});
+    strip.cells.push_back({Canvas(normals_picture(*shot.pictures), cell).page, "normals"});
   }
   return strip;
 }

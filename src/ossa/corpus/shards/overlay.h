@@ -6,8 +6,7 @@
 namespace ossa::corpus {
 
 /// One image four times over: with its boxes and joints; with its masks and keypoints; its depth;
-/// its normals. A shot without pictures has the first two, on grey. Each cell is `side` pixels
-/// square.
-SheetStrip overlay_strip(const Shot& shot, int side);
+/// its normals. A shot without pictures has the first two, on grey.
+SheetStrip overlay_strip(const Shot& shot, PixelSize cell);
 
 }  // namespace ossa::corpus

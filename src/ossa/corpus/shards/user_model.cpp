@@ -67,11 +67,9 @@ std::vector<std::string_view> last_lines(std::string_view text, std::size_t coun
 /// Returns its standard output.
 std::string call_model(const UserModel& model, const Request& request, std::size_t images) {
   std::vector<std::string> words = split_command(model.command);
-  for (const char* needed : {"input", "output"}) {
-    if (request.contains(needed) && !asks_for(model, needed)) {
-      words.push_back(fmt::format("{{{}}}", needed));
-    }
-  }
+  const auto is_asked = [&](const auto& path) { return asks_for(model, path.first); };
+  if (std::ranges::none_of(request, is_asked)) words.emplace_back("{input}");
+  if (request.contains("output") && !asks_for(model, "output")) words.emplace_back("{output}");
   for (std::string& word : words) word = fill_in(word, request);
   const double limit_s = static_cast<double>(model.time_limit_s) * images;
   ProcessResult result =

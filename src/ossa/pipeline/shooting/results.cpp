@@ -12,7 +12,13 @@ namespace {
 using corpus::Plan;
 using corpus::Rendering;
 
-constexpr int cell_side = 256;
+/// Of about the shape of the plan's first image.
+PixelSize cell_size(const Plan& plan) {
+  constexpr float side = 256;
+  const corpus::CameraRow& camera = plan.cameras.front();
+  const float aspect = std::clamp(1.0f * camera.width / std::max(camera.height, 1), 0.5f, 2.0f);
+  return {static_cast<int>(side * std::sqrt(aspect)), static_cast<int>(side / std::sqrt(aspect))};
+}
 
 std::vector<Rendering> renderings_of(const RenderedCorpus& source) {
   corpus::require_plan(source.folder);
@@ -56,7 +62,7 @@ std::vector<SheetStrip> stored_strips(const Plan& plan, const Rendering& renderi
     if (shard.bundle.folder != folder) shard = corpus::read_shard(folder);
     if (image >= shard.images.size())
       fail("{}: lacks images; see `ossa corpus verify`", to_string(folder));
-    strips.push_back(overlay_strip(shard.read_shot(shard.images[image]), cell_side));
+    strips.push_back(overlay_strip(shard.read_shot(shard.images[image]), cell_size(plan)));
   }
   return strips;
 }
@@ -66,7 +72,7 @@ std::vector<SheetStrip> fresh_strips(const Plan& plan, corpus::Rung rung, int co
   const corpus::Photographer photographer = photographer_for(plan, {rung});
   std::vector<SheetStrip> strips(chosen.size());
   parallel_for(chosen.size(), [&](std::size_t i) {
-    strips[i] = overlay_strip(photographer.shoot_image(chosen[i]), cell_side);
+    strips[i] = overlay_strip(photographer.shoot_image(chosen[i]), cell_size(plan));
   });
   return strips;
 }
