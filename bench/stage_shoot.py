@@ -21,6 +21,7 @@ CYCLES_SCENES = 3
 
 
 def planned(setting: Setting, name: str, images: int, side: int) -> Path:
+    run([OSSA, "assets", "fetch", "anny"])
     folder = setting.folder / name
     sizes = [f"--scenes={images // VIEWS}", f"--views={VIEWS}", f"--size={side}"]
     run([OSSA, "corpus", "plan", folder, "--motion", setting.motion(), "--seed=1", *sizes])
