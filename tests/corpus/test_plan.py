@@ -5,20 +5,17 @@ from __future__ import annotations
 import hashlib
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-if TYPE_CHECKING:
-    from conftest import Ossa
-
 Row = dict[str, Any]
 
 
 @pytest.fixture
-def anny(ossa: Ossa) -> None:
+def anny(ossa: Any) -> None:
     if not ossa.json("assets", "list", "anny")["assets"][0]["present"]:
         pytest.skip("run: ossa assets fetch anny")
 
@@ -36,13 +33,13 @@ def failing(report: Row) -> dict[str, str]:
     return {it["name"]: it["summary"] for it in report["checks"] if it["status"] == "fail"}
 
 
-def test_interfaces_are_listed_without_a_plan(ossa: Ossa) -> None:
+def test_interfaces_are_listed_without_a_plan(ossa: Any) -> None:
     listed = {it["name"]: it for it in ossa.json("corpus", "audit", "--interfaces")["interfaces"]}
     assert "twist" in listed["skeleton to mesh"]["checks"]
     assert listed["camera to label"]["status"] == "unchecked"
 
 
-def test_bad_usage_names_its_cause(ossa: Ossa) -> None:
+def test_bad_usage_names_its_cause(ossa: Any) -> None:
     plan = ("corpus", "plan", "out", "--motion", "builtin:walk")
     assert "--motion" in ossa.error("corpus", "plan", "out")
     assert "--people" in ossa.error(*plan, "--people", "0-2")
@@ -53,7 +50,7 @@ def test_bad_usage_names_its_cause(ossa: Ossa) -> None:
 
 @pytest.mark.full
 @pytest.mark.usefixtures("anny")
-def test_real_clips_pass_with_the_same_bytes_on_one_thread(ossa: Ossa, real_data: Path) -> None:
+def test_real_clips_pass_with_the_same_bytes_on_one_thread(ossa: Any, real_data: Path) -> None:
     flags = ("--motion", real_data / "motion", "--scenes=1000", "--views=4", "--seed=1")
     assert ossa.json("corpus", "plan", "out", *flags)["images"] == 4000
     ossa("corpus", "plan", "again", *flags, "--threads=1")
@@ -76,7 +73,7 @@ def test_real_clips_pass_with_the_same_bytes_on_one_thread(ossa: Ossa, real_data
 
 @pytest.mark.full
 @pytest.mark.usefixtures("anny")
-def test_one_bad_identity_among_23000_is_found(ossa: Ossa) -> None:
+def test_one_bad_identity_among_23000_is_found(ossa: Any) -> None:
     ossa("corpus", "plan", "out", "--motion=builtin:walk", "--identities=23000", "--scenes=10")
     identities = rows(ossa.folder / "out", "identities")
     identities[17_123]["joints"] = identities[17_122]["joints"]
@@ -91,7 +88,7 @@ def test_one_bad_identity_among_23000_is_found(ossa: Ossa) -> None:
 
 @pytest.mark.full
 @pytest.mark.usefixtures("anny")
-def test_estimates_are_imported_and_their_licences_judged(ossa: Ossa) -> None:
+def test_estimates_are_imported_and_their_licences_judged(ossa: Any) -> None:
     person = {"position": [0, 0, 4], "rotations": [[3.14159, 0, 0], [0, 0, -1]]}
     lines = [
         {
