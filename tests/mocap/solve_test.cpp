@@ -1,4 +1,5 @@
 #include "ossa/mocap/capture.h"
+#include "ossa/mocap/solve/body.h"
 #include "ossa/mocap/solve/footage.h"
 #include "ossa/model/pose.h"
 #include "ossa/model/validate.h"
@@ -81,6 +82,25 @@ void lose(View& view, int begin, int end) {
 
 auto doubts_that(const char* words) { return Contains(Field(&Doubt::reason, HasSubstr(words))); }
 
+TEST(Solve, TheBodysDerivativesMatchItsMovement) {
+  using namespace solver;
+  constexpr float step = 0.002f;
+  BodyPose pose = pose_at_ease();
+  for (int i = dof::spine; i < dof::count; ++i) pose.angles[i] += 0.5f * std::sin(1.7f * i);
+  Points points;
+  pose_points(pose, {}, points);
+  for (int i = dof::spine; i < dof::count; ++i) {
+    BodyPose moved = pose;
+    moved.angles[i] += step;
+    const Places places = pose_places(moved, {});
+    for (Site s = 0; s < site_count; ++s) {
+      Vec3 rate(0);
+      for (const Slope& it : points[s].by_pose) rate += it.unknown == i ? it.rate : Vec3(0);
+      ASSERT_TRUE(near(rate, (places[s] - points[s].at) / step, 0.003f)) << i << " " << s;
+    }
+  }
+}
+
 TEST(Solve, AWalkComesThroughNoiseGapsSwapsAndOutliers) {
   const Performance walk = acted("walk", 3);
   View view = filmed(walk);
@@ -139,6 +159,27 @@ TEST(Solve, ARolledAndTiltedCameraLeavesThePerformerUprightOnTheFloor) {
   const Capture capture = solved({filmed(talk, shot)});
   EXPECT_LT(error_m(capture, talk), 0.035f);
   EXPECT_NEAR(joint_at(capture, Role::left_toes, 20).y, 0.02f, 0.01f);
+}
+
+TEST(Solve, AVideoOnItsSideIsWarnedOf) {
+  Warnings warnings;
+  solve(std::vector{filmed(acted("idle", 0.3f), {.roll_deg = 90})}, {}, warnings);
+  EXPECT_THAT(warnings, Contains(HasSubstr("on its side")));
+}
+
+TEST(Solve, APlantedFootStandsOnItsSoleAndHoldsStill) {
+  const Capture capture = solved({filmed(acted("idle", 1), {.noise = 3})});
+  const Scene& scene = capture.scene;
+  const NodeIndex foot = (*scene.declared_roles)[Role::left_foot];
+  const Quat rest = world_transforms(scene, rest_pose(scene).local)[foot].rotation;
+  const auto across = [&](int f) {
+    const Pose pose = pose_at(scene, scene.clips.front(), f / 30.0f);
+    return world_transforms(scene, pose)[foot].rotation * conjugate(rest) * axis_x;
+  };
+  for (int f = 0; f < 30; ++f) {
+    EXPECT_LT(std::abs(across(f).y), 0.03f);
+    EXPECT_LT(degrees(angle_between(across(f), across(0))), 2);
+  }
 }
 
 TEST(Solve, PointsThatLeanAreStoodUp) {
@@ -226,6 +267,16 @@ TEST(Solve, LandmarksThatNoBodyFitsAreDoubted) {
   EXPECT_THAT(solved({view}).doubts, doubts_that("no body can move"));
 }
 
+TEST(Solve, FaintLandmarksAndSheerNoiseAreDoubted) {
+  View view = filmed(acted("idle", 1.5f));
+  for (int f = 10; f < 26; ++f) {
+    for (Landmark& mark : view.frames[f].marks) mark.confidence = 0.2f;
+  }
+  EXPECT_THAT(solved({view}).doubts, doubts_that("little of the performer"));
+  const View noisy = filmed(acted("idle", 1), {.noise = 20});
+  EXPECT_THAT(solved({noisy}).doubts, doubts_that("no body can move"));
+}
+
 TEST(Solve, AFlipSeenByOneCameraIsDoubted) {
   Performance take = acted("idle", 3);
   for (int f = 30; f < 60; ++f) {
@@ -247,6 +298,18 @@ TEST(Solve, AStepOffATableTipsNothingAndEndsOnTheFloor) {
   EXPECT_LT(error_m(capture, take), 0.03f);
   EXPECT_NEAR(joint_at(capture, Role::left_toes, 20).y, 1.02f, 0.05f);
   EXPECT_NEAR(joint_at(capture, Role::left_toes, 95).y, 0.02f, 0.02f);
+}
+
+TEST(Solve, AGlideAtALowerLevelIsDoubted) {
+  Performance take = acted("idle", 3.5f);
+  for (int f = 40; f < std::ssize(take); ++f) {
+    const float t = (f - 40) / 15.0f;
+    for (Vec3& p : take[f]) p += Vec3(0, -std::min(t * t, 1.0f), 0.6f * t);
+  }
+  const Capture capture = solved({filmed(take, {.azimuth_deg = 90, .distance_m = 6})});
+  EXPECT_THAT(capture.doubts, doubts_that("lower level"));
+  EXPECT_THAT(capture.doubts, doubts_that("no foot is planted"));
+  EXPECT_NEAR(joint_at(capture, Role::left_toes, 90).y, 0.02f, 0.1f);
 }
 
 TEST(Solve, APanningCameraDoesNotHideTheTravel) {
@@ -330,6 +393,11 @@ TEST(Solve, RefusesWhatCannotBeSolved) {
   for (Sighting& seen : tiny.frames) {
     for (Landmark& mark : seen.marks) mark.point /= 100;
   }
+  View shares = good;
+  for (Sighting& seen : shares.frames) {
+    for (Landmark& mark : seen.marks) mark.pixel /= Vec2(1920, 1080);
+  }
+  EXPECT_THAT(error_of([&] { solved({shares}); }), HasSubstr("give landmarks in pixels"));
   EXPECT_THAT(error_of([&] { solved({}); }), HasSubstr("no view"));
   EXPECT_THAT(error_of([&] { solved({good}, 180); }), HasSubstr("in metres"));
   EXPECT_THAT(error_of([&] { solved({empty}); }), HasSubstr("shot: no frame shows a person"));

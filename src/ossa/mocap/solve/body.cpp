@@ -182,6 +182,7 @@ void Model::attach(Side side) {
   const StandardBone foot = standard_bone(Role::left_foot);
   put(heel_site(side), Role::left_foot, standard_heel(Side::left) - foot.head);
   put(ball_site(side), Role::left_foot, foot.tail - foot.head);
+  put(edge_site(side), Role::left_foot, foot.tail - foot.head + half_sole_m * axis_x);
 }
 
 const Model& model() {

@@ -72,8 +72,10 @@ constexpr Site site(Side side, Mark left) { return site(left) + static_cast<int>
 constexpr Site heel_site(Side side) { return mark_count + static_cast<int>(side); }
 /// The joint of the toes, which is `ball_height_m` above the sole of the standard body.
 constexpr Site ball_site(Side side) { return mark_count + 2 + static_cast<int>(side); }
-inline constexpr int site_count = mark_count + 4;
-inline constexpr float ball_height_m = 0.02f;
+/// `half_sole_m` outward from the ball, on the axis about which the foot rocks.
+constexpr Site edge_site(Side side) { return mark_count + 4 + static_cast<int>(side); }
+inline constexpr int site_count = mark_count + 6;
+inline constexpr float ball_height_m = 0.02f, half_sole_m = 0.05f;
 
 /// How fast a point moves with one angle or one trait.
 struct Slope {

@@ -118,7 +118,7 @@ Figures place_cameras(Fit& fit, std::span<const View> views, std::optional<float
 
 /// From the feet to the shoulders, on average. Someone who lies down throughout says nothing of it,
 /// and then the camera is taken to be level.
-Vec3 rough_up(const Figures& figures, Vec3 camera_up) {
+Vec3 rough_up(const Figures& figures, Vec3 camera_up, Warnings& warnings) {
   Vec3 sum(0);
   for (const Figure& figure : figures) {
     const auto top = middle(figure, Mark::left_shoulder), feet = middle(figure, Mark::left_ankle);
@@ -126,7 +126,11 @@ Vec3 rough_up(const Figures& figures, Vec3 camera_up) {
     if (top && low) sum += (*top - *low) * dot(*top - *low, *top - *low);
   }
   const Vec3 up = unit(sum, camera_up);
-  return angle_between(up, camera_up) < radians(65) ? up : camera_up;
+  if (angle_between(up, camera_up) < radians(65)) return up;
+  warn(warnings,
+       "the performer never stands, so the top of the picture is taken for up; if the video is on "
+       "its side, rotate it");
+  return camera_up;
 }
 
 /// Frames without a figure get a blend of their neighbours.
@@ -143,7 +147,10 @@ void guess_poses(Fit& fit, const Figures& figures, Vec3 up) {
     }
     last = f;
   }
-  if (last == none) fail("no frame shows both of the performer's shoulders");
+  if (last == none) {
+    fail("no frame shows both of the performer's shoulders with a confidence of {} or more",
+         seen_weight / 2);
+  }
   std::fill(fit.poses.begin() + last + 1, fit.poses.end(), fit.poses[last]);
 }
 
@@ -165,7 +172,7 @@ void find_losses(Fit& fit) {
 }  // namespace
 
 Fit first_guess(std::span<const View> views, std::vector<Footage> footage,
-                std::optional<float> height_m) {
+                std::optional<float> height_m, Warnings& warnings) {
   Fit fit{.fps = views[0].fps, .footage = std::move(footage)};
   Figures figures;
   Vec3 up = axis_y;
@@ -176,7 +183,7 @@ Fit first_guess(std::span<const View> views, std::vector<Footage> footage,
   } else {
     figures = place_cameras(fit, views, height_m);
     const Camera& first = fit.setting.cameras[0];
-    up = rough_up(figures, conjugate(first.from_world.rotation) * -axis_y);
+    up = rough_up(figures, conjugate(first.from_world.rotation) * -axis_y, warnings);
     // A calibration's board mostly lay on the floor or hung on a wall.
     fit.up_is_known = first.is_known && first.from_world.rotation != Quat() &&
                       angle_between(up, nearest_axis(up)) < radians(views.size() > 1 ? 12 : 20);

@@ -87,7 +87,7 @@ struct Fit {
 /// Cameras, size and poses straight from the landmarks, with the performer around the origin and
 /// about upright. `height_m` is ignored where cameras or points measure it.
 Fit first_guess(std::span<const View> views, std::vector<Footage> footage,
-                std::optional<float> height_m);
+                std::optional<float> height_m, Warnings& warnings);
 
 /// Works out `Fit::pans` from how the background moved, with the focal lengths as they now are.
 void follow_pans(Fit& fit);

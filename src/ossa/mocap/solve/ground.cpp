@@ -52,7 +52,7 @@ class Stances {
   /// A foot's speed from this frame on, over the most that a stance may show. Smoothing blurs a
   /// quick stance, so the faster the body goes, the more that is.
   float pace(int side, int frame) const {
-    const float still_m_s = 0.3f, share_of_body = 0.2f;
+    constexpr float still_m_s = 0.3f, share_of_body = 0.2f;
     const int to = std::min(frame + step_, fit_.frame_count() - 1);
     const float body_m = distance(fit_.poses[frame].place, fit_.poses[to].place);
     return move_m(side, frame, to) / (still_m_s * step_ / fit_.fps + share_of_body * body_m);
@@ -82,7 +82,8 @@ class Stances {
   }
 
  private:
-  /// A lone camera is unsure of movement along its ray, so that counts for less.
+  /// Rising counts for less, since a foot rolls; and so does movement along a lone camera's ray,
+  /// of which it is unsure.
   float move_m(const std::vector<Vec3>& path, int from, int to) const {
     Vec3 move = path[to] - path[from];
     move -= 0.3f * dot(move, fit_.setting.floor.up) * fit_.setting.floor.up;
@@ -288,16 +289,13 @@ void find_contacts(Fit& fit, bool is_fitted) {
 }
 
 float lowest_level_m(const Fit& fit, std::span<const Places> places) {
+  const Stances stances(fit, places, true);
   std::vector<float> heights;
-  for (const Side side : both_sides) {
-    const Trail trail = trail_of(fit, places, side);
-    for (int f = 0; f < fit.frame_count(); ++f) {
-      const bool planted = fit.moments[f].feet[static_cast<int>(side)].planted;
-      if (planted && trail.height_m[f] < -drop_m) heights.push_back(trail.height_m[f]);
-    }
+  for (int f = 0; f < fit.frame_count(); ++f) {
+    if (fit.moments[f].off_the_edge && !fit.moments[f].lost) heights.push_back(stances.ground_m(f));
   }
-  if (std::ssize(heights) < frames_in(0.3f, fit.fps)) return 0;
-  return fit.setting.build.size() * percentile(heights, 0.2f);
+  if (std::ssize(heights) < frames_in(0.5f, fit.fps)) return 0;
+  return fit.setting.build.size() * percentile(heights, 0.3f);
 }
 
 void find_pivots(Fit& fit) {

@@ -75,14 +75,11 @@ class Problem {
 
   /// Levenberg-Marquardt, except that a step which fails is shortened rather than solved again.
   void minimise() {
-    const double settled = 0.002;
+    constexpr double settled = 0.002;
     std::vector<double> step;
     double best = infinity;
-    for (int i = 0; i < 1 * pass_.iterations; ++i) {
+    for (int i = 0; i < pass_.iterations; ++i) {
       const double cost = linearise();
-      if (0 > 1)
-        fmt::print(stderr, "{} {:.0f} c {:.3f} f {:.0f}\n", i, cost, fit_.setting.creep,
-                   fit_.setting.cameras[0].focal);
       if (cost <= best * (1 + settled)) {
         if (cost > best * (1 - settled)) return;
         best = cost;

@@ -54,7 +54,7 @@ struct Agreement {
 };
 
 Agreement agreement_at(const Fit& fit, const Places& at, int frame) {
-  constexpr float worst_m = 0.25f;
+  constexpr float worst_m = 0.25f, most_noise_m = 0.04f;
   Agreement result;
   float squares = 0, weights = 0;
   for (int view = 0; view < std::ssize(fit.footage); ++view) {
@@ -68,8 +68,8 @@ Agreement agreement_at(const Fit& fit, const Places& at, int frame) {
         const Vec2 pixel = fit.setting.cameras[view].focal * Vec2(p) / std::max(p.z, 0.1f);
         miss_m = distance(pixel, given.pixel) * footage.metres_per_pixel[frame];
       }
-      squares += given.confidence *
-                 (square(std::min(miss_m, worst_m)) - 2 * square(footage.pixel_noise_m));
+      squares += given.confidence * (square(std::min(miss_m, worst_m)) -
+                                     2 * square(std::min(footage.pixel_noise_m, most_noise_m)));
       seen += given.confidence;
     }
     weights += seen;
@@ -172,6 +172,11 @@ std::vector<Doubt> find_doubts(const Fit& fit, std::span<const Places> places, R
     const Moment& it = fit.moments[f];
     return !fit.size_is_measured && !it.lost && !it.feet[0].planted && !it.feet[1].planted;
   });
+  doubt("the performer drops to a lower level and finds no firm stand there", 0.3f, 0.8f,
+        [&](int f) {
+          return fit.moments[f].off_the_edge &&
+                 std::ranges::none_of(fit.moments[f].feet, &Footing::planted);
+        });
   std::ranges::stable_sort(doubts, {}, [](const Doubt& it) { return it.time.start_s; });
   return doubts;
 }

@@ -8,6 +8,20 @@ namespace {
 
 using namespace solver;
 
+constexpr float least_figure_pixels = 8;
+
+float largest_figure(const View& view) {
+  float largest = 0;
+  for (const Sighting& seen : view.frames) {
+    Bounds bounds;
+    for (const Landmark& mark : seen.marks) {
+      if (mark.confidence > 0) bounds.add(Vec3(mark.pixel, 0));
+    }
+    largest = std::max(largest, length(bounds.size()));
+  }
+  return largest;
+}
+
 void require_solvable(std::span<const View> views, const SolveOptions& options) {
   if (views.empty()) fail("there is no view to solve");
   if (options.height_m && !(*options.height_m >= 0.3f && *options.height_m <= 3)) {
@@ -26,6 +40,12 @@ void require_solvable(std::span<const View> views, const SolveOptions& options) 
       }
       if (view.depth != Depth::world && std::min(view.width, view.height) <= 0) {
         fail("the size of its pictures is not given");
+      }
+      if (view.depth != Depth::world && largest_figure(view) < least_figure_pixels) {
+        fail(
+            "the performer is never {} pixels across; give landmarks in pixels, not in shares of "
+            "the picture",
+            least_figure_pixels);
       }
     });
   }
@@ -83,14 +103,14 @@ Run fit_in_passes(Fit& fit, Timing& timing) {
   timing.adjust(fit, true);
   refine(fit, {.iterations = 6, .outlier_sigmas = 4, .liveliness = 1.5f});
   const Run kept = find_t_poses(fit);
-  for (const bool has_floor : {false, true}) {
+  const auto calibrate = [&](bool floor_is_fitted, const Pass& pass) {
     timing.adjust(fit, true);
     judge_points(fit);
-    find_contacts(fit, has_floor);
-    refine(
-        fit,
-        {.iterations = has_floor ? 4 : 6, .slip_m_s = has_floor ? 0.07f : 0.15f, .liveliness = 4});
-  }
+    find_contacts(fit, floor_is_fitted);
+    refine(fit, pass);
+  };
+  calibrate(false, {.iterations = 6, .slip_m_s = 0.15f, .liveliness = 4});
+  calibrate(true, {.iterations = 4, .slip_m_s = 0.07f, .liveliness = 4});
   timing.adjust(fit, false);
   for (const float slip_m_s : {0.03f, 0.004f}) {
     find_contacts(fit, true);
@@ -137,7 +157,7 @@ Capture solve(std::span<const View> views, const SolveOptions& options, Warnings
   require_solvable(views, options);
   Capture capture{.fps = views[0].fps};
   Timing timing(views, warnings);
-  Fit fit = first_guess(views, timing.take_footage(), options.height_m);
+  Fit fit = first_guess(views, timing.take_footage(), options.height_m, warnings);
   capture.in_world = find_unseen_feet(fit) || fit.up_is_known;
   const Run kept = fit_in_passes(fit, timing);
   capture.offsets_s = timing.offsets_s();

@@ -31,6 +31,7 @@ void add_foot(const Instant& now, Side side, Objective& objective) {
   // The floor is held about as firmly as the feet are. While that is loosely, either may give way.
   const float sink_m = 0.002f + 0.15f * slip_m_s;
   const float outlier = slip_m_s > 0.05f ? 2 : infinity;
+  const float idle_lift_m = 0.025f * now.pass.liveliness, idle_m_s = 0.3f * now.pass.liveliness;
   const Footing was = now.past > 0 ? now.fit.moments[now.frame - 1].feet[index] : Footing();
   for (const bool is_heel : {true, false}) {
     const Site at = is_heel ? heel_site(side) : ball_site(side);
@@ -45,7 +46,7 @@ void add_foot(const Instant& now, Side side, Objective& objective) {
     // The end that bears no weight mostly rests on the floor too, but may lift.
     if (foot.planted && foot.on_floor && !bears) {
       add_height(now, at, clearance_m, objective)
-          .times(1 / (0.025f * now.pass.liveliness))
+          .times(1 / idle_lift_m)
           .cost(1, 1.5f);
     }
     if (!foot.planted || !was.planted) continue;
@@ -55,9 +56,26 @@ void add_foot(const Instant& now, Side side, Objective& objective) {
           horizontal(now.fit.poses[now.frame].place - now.fit.poses[now.frame - 1].place);
       objective.minus(now.fit.setting.creep * way).varies(shared::creep, -way);
     }
-    objective.times(now.fit.fps / (bears ? slip_m_s : 0.3f * now.pass.liveliness))
+    objective.times(now.fit.fps / (bears ? slip_m_s : idle_m_s))
         .cost(1, bears ? outlier : 1);
   }
+}
+
+/// A planted foot rocks, but stands on neither edge, and swivels only when its landmarks insist.
+void add_sole(const Instant& now, Side side, Objective& objective) {
+  constexpr float roll_rad = radians(3), swivel_rad_s = 0.25f;
+  const int index = static_cast<int>(side);
+  if (!now.moment().feet[index].planted || now.pass.calibrates) return;
+  const auto add_across = [&](float gain, int back) {
+    objective.add_moving(now.before(edge_site(side), back), gain / half_sole_m, back);
+    objective.add_moving(now.before(ball_site(side), back), -gain / half_sole_m, back);
+  };
+  add_across(1, 0);
+  objective.times(outerProduct(axis_x / roll_rad, now.fit.setting.floor.up)).cost(1, 4);
+  if (now.past == 0 || !now.fit.moments[now.frame - 1].feet[index].planted) return;
+  add_across(1, 0);
+  add_across(-1, 1);
+  objective.times(now.fit.fps / swivel_rad_s).cost(1, 1);
 }
 
 /// Over time the centre of mass is above the feet, and in someone who stands still it is always.
@@ -84,7 +102,7 @@ void add_balance(const Instant& now, Objective& objective) {
 /// In the air the centre of mass keeps its course, which is all that tells a lone camera of its
 /// depth. How fast it falls is left open, since the video may be in slow motion.
 void add_flight(const Instant& now, Objective& objective) {
-  const float usual_acceleration = 1.0f;
+  constexpr float usual_acceleration = 1;
   if (now.past < 2 || !now.fit.moments[now.frame - 1].in_flight) return;
   for (int back = 0; back <= 2; ++back) {
     for (const auto& [mark, share] : mass_shares) {
@@ -115,6 +133,7 @@ void add_ground(const Instant& now, Objective& objective) {
   constexpr float flesh_m = 0.03f, sink_m = 0.02f;
   for (const Side side : both_sides) {
     add_foot(now, side, objective);
+    add_sole(now, side, objective);
     for (const Mark mark : {left_shoulder, left_elbow, left_wrist, left_hip, left_knee}) {
       if (now.moment().off_the_edge) break;
       if (now.fit.setting.floor.height_of(now[site(side, mark)].at) > flesh_m) continue;

@@ -21,6 +21,7 @@ constexpr std::array<std::array<float, reach + 1>, reach + 1> differences{
     {{1}, {1, -1}, {1, -2, 1}, {1, -3, 3, -1}}};
 
 void add_movement(const Instant& now, Site at, int order, float usual, Objective& objective) {
+  constexpr float sudden = 1.5f;  // Beyond this many times the usual, it is a kick or a landing.
   if (now.past < order) return;
   const float gain =
       std::pow(now.fit.fps, static_cast<float>(order)) / (usual * now.pass.liveliness);
@@ -28,7 +29,7 @@ void add_movement(const Instant& now, Site at, int order, float usual, Objective
   for (int back = 0; back <= order; ++back) {
     objective.add_moving(now.before(at, back), differences[order][back], back);
   }
-  objective.cost(square(gain), 1.5f / gain);
+  objective.cost(square(gain), sudden / gain);
 }
 
 bool is_between(int index, Side side, int first, int last) {
@@ -54,16 +55,18 @@ float firmness(const Fit& fit, const Moment& moment, int index) {
 }
 
 void add_angle(const Instant& now, int index, Objective& objective) {
-  const float limit_rad = radians(2), idle_rad_s = 6;
+  constexpr float limit_rad = radians(2), idle_rad_s = 6;
+  // A pose lasts for many frames, so each says less of it than its spread would.
+  constexpr float share_of_frame = 0.77f;
   const Freedom& free = freedom(index);
   const auto angle = [&](int back) { return now.fit.poses[now.frame - back].angles[index]; };
   const float allowed = std::clamp(angle(0), free.least_rad, free.most_rad);
-  const float to_rest = firmness(now.fit, now.moment(), index) / free.spread_rad / 1.3f;
+  const float to_rest = share_of_frame * firmness(now.fit, now.moment(), index) / free.spread_rad;
   const float to_limit = allowed == angle(0) ? 0 : 1 / limit_rad;
   objective.add_angle(index, angle(0), {to_rest, to_limit, 0});
   objective.minus({to_rest * free.rest_rad, to_limit * allowed, 0}).cost(1);
   if (now.past < 2) return;
-  const float to_steady = square(now.fit.fps) / free.agility / 1,
+  const float to_steady = square(now.fit.fps) / free.agility,
               to_still = now.fit.fps / idle_rad_s;
   for (int back = 0; back <= 2; ++back) {
     const Vec3 gains(to_steady * differences[2][back], to_still * differences[1][back], 0);
@@ -75,11 +78,11 @@ void add_angle(const Instant& now, int index, Objective& objective) {
 }  // namespace
 
 void add_anatomy(const Instant& now, Objective& objective) {
-  const float hip_acceleration = 4.5f, lost_speed_m_s = 1;
+  constexpr float hip_acceleration = 4.5f, lost_speed_m_s = 1;
   for (int index = dof::spine; index < dof::count; ++index) add_angle(now, index, objective);
   for (const Side side : both_sides) {
     for (const auto& [mark, jerk] : usual_jerks) {
-      add_movement(now, site(side, mark), 3, 1 * jerk, objective);
+      add_movement(now, site(side, mark), 3, jerk, objective);
     }
     add_movement(now, site(side, left_hip), 2, hip_acceleration, objective);
     if (!now.moment().lost) continue;

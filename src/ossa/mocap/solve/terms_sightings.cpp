@@ -174,7 +174,7 @@ void add_palms(const Instant& now, int view, Objective& objective) {
 
 void judge_points(Fit& fit) {
   // The fit leans on the points, so what is left between them is only part of their error.
-  const float error_per_miss = 2.0f, least_m = 0.015f, most_m = 0.06f;
+  constexpr float error_per_miss = 2, least_m = 0.015f, most_m = 0.06f;
   const std::vector<Places> places = all_places(fit);
   const int spell = frames_in(0.3f, fit.fps);
   for (int view = 0; view < std::ssize(fit.setting.cameras); ++view) {
@@ -205,11 +205,6 @@ void judge_points(Fit& fit) {
     }
     if (squares.empty()) continue;
     const float miss_m = std::sqrt(std::max(percentile(squares, 0.65f), 0.0f));
-    if (0)
-      fmt::print(stderr,
-                 "miss {:.3f} noise {:.3f} {:.3f} px {:.3f} lean {:.2f} par {:.2f} scale {:.2f}\n",
-                 miss_m, footage.point_noise_m.x, footage.point_noise_m.z, footage.pixel_noise_m,
-                 camera.lean_rad, camera.parallax, camera.point_scale);
     footage.point_bias_m = std::clamp(error_per_miss * miss_m, least_m, most_m);
   }
 }
