@@ -45,9 +45,7 @@ void add_foot(const Instant& now, Side side, Objective& objective) {
     }
     // The end that bears no weight mostly rests on the floor too, but may lift.
     if (foot.planted && foot.on_floor && !bears) {
-      add_height(now, at, clearance_m, objective)
-          .times(1 / idle_lift_m)
-          .cost(1, 1.5f);
+      add_height(now, at, clearance_m, objective).times(1 / idle_lift_m).cost(1, 1.5f);
     }
     if (!foot.planted || !was.planted) continue;
     objective.add_moving(now[at], 1, 0).add_moving(now.before(at, 1), -1, 1);
@@ -56,8 +54,7 @@ void add_foot(const Instant& now, Side side, Objective& objective) {
           horizontal(now.fit.poses[now.frame].place - now.fit.poses[now.frame - 1].place);
       objective.minus(now.fit.setting.creep * way).varies(shared::creep, -way);
     }
-    objective.times(now.fit.fps / (bears ? slip_m_s : idle_m_s))
-        .cost(1, bears ? outlier : 1);
+    objective.times(now.fit.fps / (bears ? slip_m_s : idle_m_s)).cost(1, bears ? outlier : 1);
   }
 }
 

@@ -66,8 +66,7 @@ void add_angle(const Instant& now, int index, Objective& objective) {
   objective.add_angle(index, angle(0), {to_rest, to_limit, 0});
   objective.minus({to_rest * free.rest_rad, to_limit * allowed, 0}).cost(1);
   if (now.past < 2) return;
-  const float to_steady = square(now.fit.fps) / free.agility,
-              to_still = now.fit.fps / idle_rad_s;
+  const float to_steady = square(now.fit.fps) / free.agility, to_still = now.fit.fps / idle_rad_s;
   for (int back = 0; back <= 2; ++back) {
     const Vec3 gains(to_steady * differences[2][back], to_still * differences[1][back], 0);
     objective.add_angle(index, angle(back), gains, back);
