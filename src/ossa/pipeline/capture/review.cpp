@@ -27,7 +27,7 @@ class Panel {
   Panel(const CaptureReport& take, std::size_t index, const Path* video)
       : capture_(take.capture),
         view_(take.views[index]),
-        camera_(capture_.cameras[index]),
+        index_(index),
         first_(std::lround((capture_.start_s - capture_.offsets_s[index]) * view_.fps)) {
     const mocap::Window action = mocap::action_window(view_);
     const Vec2 whole(view_.width, view_.height),
@@ -52,7 +52,9 @@ class Panel {
     if (own < 0 || own >= std::ssize(view_.frames)) return Bitmap(size(), review_ground);
     if (reader_ && !reader_->read(footage_)) reader_.reset();
     Bitmap picture = footage_;
-    draw_solved(picture, view_, camera_, capture_.frames[frame]);
+    mocap::Calibration camera = capture_.cameras[index_];
+    camera.from_world = Transform{Vec3(0), capture_.frames[frame].pans[index_]} * camera.from_world;
+    draw_solved(picture, view_, camera, capture_.frames[frame]);
     draw_sighting(picture, view_, view_.frames[own]);
     Bitmap shown(size_);
     for (int y = 0; y < size_.height; ++y)
@@ -63,7 +65,7 @@ class Panel {
  private:
   const mocap::Capture& capture_;
   const mocap::View& view_;
-  const mocap::Calibration& camera_;
+  std::size_t index_;
   int first_;  ///< The view's frame at the clip's first.
   std::optional<VideoReader> reader_;
   Bitmap footage_;
