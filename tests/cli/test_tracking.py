@@ -81,7 +81,7 @@ def models(tmp_path_factory: pytest.TempPathFactory) -> None:
 
 @pytest.fixture(scope="module")
 def video(real_data: Path) -> Path:
-    """A man on one leg, about 1100 pixels tall in 1080x1920, at 60 frames a second."""
+    """A man on one leg, in 1080x1920 at 60 frames a second."""
     return real_data / "video" / "balance_cam01.mp4"
 
 

@@ -15,9 +15,9 @@
 namespace ossa::mocap {
 namespace {
 
-constexpr std::size_t batch_size = 4;
+constexpr std::size_t batch_size = 6;
 /// Readings of the body for each frame, on average at most.
-constexpr float reading_share = 0.6f;
+constexpr float reading_share = 0.57f;
 
 struct Recipe {
   PoseModel body;
@@ -62,12 +62,12 @@ class Recorder {
  private:
   void count_people(const Followed& followed) {
     const Picture& picture = *followed.picture;
-    next_count_s_ = picture.time_s + 1;
     std::vector<Region> tiles = tiles_of(picture.size(), 1, 0);
     tiles.push_back(tiles_of(picture.size(), 0, 0).front());
     const Figure* performer = followed.figure ? &*followed.figure : nullptr;
     const std::vector<Detection> detections = detect_people(detector_, picture, tiles);
     crowd.count(picture, performer, confirm_people(body_, picture, detections, 3, performer));
+    next_count_s_ = picture.time_s + 1.5f;
   }
 
   HandTracker hands_;
@@ -132,14 +132,15 @@ Pass follow(const VideoProbe& probe, const TrackOptions& options, const Wanted& 
     const Batch batch = std::exchange(next, {});
     const std::vector<Followed> to_record = std::exchange(decided, {});
     const Crowd crowd = recorder.crowd;
-    parallel_for(2, [&](std::size_t stage) {
+    parallel_for(3, [&](std::size_t stage) {
       if (stage == 0) {
         for (const auto& picture : batch)
           std::ranges::move(follower.add(picture, crowd), std::back_inserter(decided));
-        return;
+      } else if (stage == 1) {
+        for (const Followed& followed : to_record) recorder.record(followed);
+      } else if (batch.back()) {
+        next = decode();  // Last, so that ffmpeg's threads fill a core that has fallen idle.
       }
-      if (batch.back()) next = decode();
-      for (const Followed& followed : to_record) recorder.record(followed);
     });
     progress.advance(stream.step_count() - std::exchange(steps_shown, stream.step_count()));
   }
