@@ -92,6 +92,12 @@ def test_a_clip_is_in_place_unless_asked_and_its_landmarks_solve_to_the_same_byt
     assert (ossa.folder / "a.glb").read_bytes() == (ossa.folder / "b.glb").read_bytes()
 
 
+def test_a_take_that_turns_back_does_not_fail_for_being_in_place(ossa, walk):
+    write_landmarks(ossa.folder / "take.json", np.concatenate([walk, walk[::-1]]))
+    report = ossa.json("mocap", "--from-landmarks", "take.json", *QUICK, "-o", "a.glb")
+    assert any("checked with its travel" in warning for warning in report["warnings"])
+
+
 def test_an_fbx_holds_the_named_take_alone_unless_asked(ossa, mocap):
     mocap("-o", "a.fbx", "--name", "head_nod", "--character", "builtin:mannequin")
     mocap("-o", "b.fbx", "--with-mesh")

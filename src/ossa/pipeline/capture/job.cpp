@@ -25,8 +25,29 @@ std::string default_name(const CaptureJob& job) {
   return valid_utf8(to_string(extension_of(stem) == ".landmarks" ? stem.stem() : stem));
 }
 
-std::string describe(const mocap::Doubt& span) {
-  return fmt::format("{:.1f} to {:.1f} s: {}", span.time.start_s, span.time.end_s, span.reason);
+/// One line for each reason, with the first few of its spans.
+std::vector<std::string> describe(std::span<const mocap::Doubt> spans) {
+  constexpr std::size_t most_listed = 5;
+  std::vector<std::string> lines;
+  for (const mocap::Doubt& first : spans) {
+    if (&*std::ranges::find(spans, first.reason, &mocap::Doubt::reason) != &first) continue;
+    std::vector<std::string> times;
+    for (const auto& [time, reason] : spans) {
+      if (reason == first.reason)
+        times.push_back(fmt::format("{:.1f} to {:.1f} s", time.start_s, time.end_s));
+    }
+    if (const std::size_t count = times.size(); count > most_listed) {
+      times.resize(most_listed);
+      times.back() += fmt::format(" and {} more spans", count - most_listed);
+    }
+    lines.push_back(fmt::format("{}: {}", join(times), first.reason));
+  }
+  return lines;
+}
+
+Status status_of_feet(const CheckReport& checks) {
+  const CheckResult* feet = find_result(checks.results, "feet");
+  return feet != nullptr ? feet->status : Status::unchecked;
 }
 
 bool fails(const CheckReport& checks) {
@@ -97,16 +118,15 @@ class Capturer {
 
   void solve() {
     for (const mocap::View& view : made_.views) {
-      for (mocap::Doubt& span : mocap::filming_faults(view)) {
-        warn(warnings_, "{}: {}", view.source, describe(span));
-        made_.faults.push_back({view.source, std::move(span)});
-      }
+      const std::vector<mocap::Doubt> faults = mocap::filming_faults(view);
+      for (const mocap::Doubt& span : faults) made_.faults.push_back({view.source, span});
+      for (const std::string& line : describe(faults)) warn(warnings_, "{}: {}", view.source, line);
     }
     mocap::Capture& capture = made_.capture;
     capture = mocap::solve(made_.views, job_.solve, warnings_);
     capture.scene.clips.front().name = made_.name;
-    for (const mocap::Doubt& doubt : capture.doubts) {
-      warn(warnings_, "the clip is doubtful from {}", describe(doubt));
+    for (const std::string& line : describe(capture.doubts)) {
+      warn(warnings_, "the clip is doubtful from {}", line);
     }
     Warnings told_below;
     made_.performer = perform_on(capture.scene, capture, job_, cast_ ? told_below : warnings_);
@@ -114,13 +134,33 @@ class Capturer {
   }
 
   /// The rig's own faults are excused, but not those of the clip.
-  void check() {
-    Scene unmoved = made_.result;
+  CheckReport checks_of(const Scene& scene) {
+    Scene unmoved = scene;
     unmoved.clips.clear();
-    made_.checks = check_result(made_.result, job_.checks,
-                                {job_.save.path, {.character = std::move(unmoved)}}, warnings_);
-    for (CheckResult& result : made_.checks.results) advise_on_capture(result, cast_.has_value());
+    CheckReport report = check_result(
+        scene, job_.checks, {job_.save.path, {.character = std::move(unmoved)}}, warnings_);
+    for (CheckResult& result : report.results) advise_on_capture(result, cast_.has_value());
+    return report;
+  }
+
+  /// Taking out an uneven path makes planted feet slide, which is no fault of the take. It is then
+  /// judged with its travel.
+  void check() {
+    made_.checks = checks_of(made_.result);
     gather(made_.checks.inputs);
+    const Status feet = status_of_feet(made_.checks);
+    if (job_.clip.root_space != RootSpace::in_place || feet < Status::warn) return;
+    CaptureJob travelling = job_;
+    travelling.clip.root_space = RootSpace::travel;
+    Warnings told_above;
+    CheckReport with_travel = checks_of(
+        perform_on(cast_ ? *cast_ : made_.capture.scene, made_.capture, travelling, told_above));
+    if (status_of_feet(with_travel) >= feet) return;
+    made_.checks = std::move(with_travel);
+    warn(warnings_,
+         "the performer's path is uneven, so in place their planted feet slide; the clip was "
+         "checked "
+         "with its travel, which --root-motion or --travel keeps");
   }
 
   void save() {
