@@ -149,6 +149,19 @@ TEST(FeetCheck, FindsSliding) {
   failure(without_skin(scene), "feet", "sliding");
 }
 
+TEST(FeetCheck, APirouetteSlidesOnlyIfItsAxisMissesTheFoot) {
+  const auto spinning_about = [](Vec3 axis_at) {
+    return performing(1.5f, [axis_at](float time_s, Poser& poser) {
+      const float angle_deg = 540 * time_s;
+      poser.turn(Role::right_upper_leg, axis_x, -50);
+      poser.turn(Role::hips, axis_y, angle_deg);
+      poser.pelvis = axis_at + angleAxis(radians(angle_deg), axis_y) * (poser.pelvis - axis_at);
+    });
+  };
+  EXPECT_EQ(run_check(spinning_about({0.11f, 0, 0.04f}), "feet").status, Status::pass);
+  failure(spinning_about({0.3f, 0, 0.04f}), "feet", "sliding");
+}
+
 TEST(FeetCheck, AWalkOnTheSpotIsJudgedByItsGroundVelocity) {
   Scene scene =
       retargeted(clean_walker(), clean_walker(), {.root_space = RootSpace::in_place}).scene;

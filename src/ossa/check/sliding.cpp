@@ -20,9 +20,19 @@ struct Step {
   int side;
   std::vector<Vec3> velocities;
 
-  /// A foot that rolls or pivots keeps one point still.
+  /// A foot that rolls or pivots keeps one point still, and that may lie between these. Its
+  /// velocity is the point of their convex hull nearest to zero, found by Gilbert's steps.
   Vec3 stillest(Vec3 ground) const {
-    return std::ranges::min(velocities, {}, [&](Vec3 v) { return length(v + ground); }) + ground;
+    constexpr int most_steps = 8;
+    Vec3 best =
+        std::ranges::min(velocities, {}, [&](Vec3 v) { return length(v + ground); }) + ground;
+    for (int i = 0; i < most_steps; ++i) {
+      const Vec3 opposed = std::ranges::min(velocities, {}, [&](Vec3 v) { return dot(v, best); });
+      const Vec3 way = opposed + ground - best;
+      if (dot(way, best) >= 0) break;
+      best += way * std::min(1.0f, -dot(way, best) / dot(way, way));
+    }
+    return best;
   }
 };
 
