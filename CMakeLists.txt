@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.28)
 project(ossa VERSION 0.1.0 LANGUAGES CXX)
 
+option(OSSA_DEMO "Leave out the commands that the demo does not need" OFF)
 option(OSSA_HELPERS "Build the helper programs" ON)
 option(OSSA_C_API "Build the shared library of the C API" ON)
 option(OSSA_PYTHON "Build the Python package; needs the C API and nanobind" OFF)

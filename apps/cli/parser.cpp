@@ -94,9 +94,12 @@ const Command* parse_arguments(std::vector<Command>& commands, const std::vector
   const std::vector<std::string> strays = reached->remaining();
   const auto stray =
       std::ranges::find_if(strays, [](const std::string& it) { return !it.starts_with('-'); });
-  fail("{}; the commands are {}. See ossa {}--help",
+  const bool is_demo = std::ranges::count(commands, "doctor", &Command::name) == 0;
+  fail("{}; the commands are {}. {}See ossa {}--help",
        stray != strays.end() ? fmt::format("\"{}\" is not a command", *stray) : "no command given",
-       join(names_below(*reached)), name.empty() ? "" : name + " ");
+       join(names_below(*reached)),
+       is_demo ? "This is the demo's build; `./x build` adds the others. " : "",
+       name.empty() ? "" : name + " ");
 }
 
 }  // namespace ossa::cli
