@@ -11,7 +11,10 @@
 #include "ossa/media/wav.h"
 #include "ossa/mocap/io/cameras.h"
 #include "ossa/mocap/io/landmark_file.h"
+#include "ossa/pipeline/capture/ledger.h"
+#include "ossa/pipeline/stage/production.h"
 #include "ossa/rig/prediction/prediction.h"
+#include "settings.h"
 #include "support/sample_scene.h"
 
 namespace ossa {
@@ -73,6 +76,14 @@ void parse(std::string_view bytes) {
   } else if (extension == ".cameras") {
     std::array views{mocap::View{"cam1.mp4", 1080, 1920}};
     mocap::assign_cameras(mocap::decode_cameras(bytes), views);
+  } else if (extension == ".toml") {
+    parse_as_every_settings_file(bytes, input);
+  } else if (extension == ".scene") {
+    write_file(input, std::string(bytes));
+    staging::open_production(input, options, warnings);
+  } else if (extension == ".tsv") {
+    write_file(input, std::string(bytes));
+    read_ledger(input);
   } else if (extension == ".image") {
     constexpr std::int64_t most_pixels = 1 << 20;  // More would only slow the run.
     if (image_size(bytes).area() <= most_pixels) decode_image(bytes);

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tools import environment
@@ -11,7 +13,7 @@ from tools.shell import JOBS, ROOT, TaskError, run
 
 FORMATS = (
     *("glb", "gltf", "bvh", "fbx", "obj", "mtl", "ply", "stl", "npy", "npz", "mhclo"),
-    *("image", "wav", "trc", "landmarks", "cameras"),
+    *("image", "wav", "trc", "landmarks", "cameras", "toml", "scene", "tsv"),
 )
 FOLDER = ROOT / "build-fuzz"
 #: Larger inputs make runs slow and find little more.
@@ -32,6 +34,15 @@ def add_real_seeds(name: str, work: Path) -> None:
             shutil.copyfile(path, work / path.name)
 
 
+def add_manual_seeds(work: Path) -> None:
+    """Adds the settings files that the manual and the examples show."""
+    pages = "".join(it.read_text(encoding="utf-8") for it in sorted(ROOT.glob("docs/*.md")))
+    texts = re.findall(r"```toml\n(.*?)```", pages, re.DOTALL)
+    texts += [it.read_text(encoding="utf-8") for it in sorted(ROOT.glob("examples/*/*.toml"))]
+    for number, text in enumerate(texts):
+        (work / "seeds" / f"manual-{number}").write_text(text, encoding="utf-8")
+
+
 def fuzz_format(name: str, seconds: int) -> None:
     """The corpus grows from run to run. A finding is saved beside it, and ends the run."""
     work = FOLDER / "runs" / name
@@ -40,6 +51,8 @@ def fuzz_format(name: str, seconds: int) -> None:
     for seed in (ROOT / "fuzz" / "seeds").glob(f"{name}-*"):
         shutil.copy(seed, work / "seeds")
     add_real_seeds(name, work)
+    if name in ("toml", "scene"):
+        add_manual_seeds(work)
     print(f"fuzz: {name} for {seconds} s", flush=True)
     run(
         FOLDER / "bin" / "ossa-fuzz",
@@ -62,17 +75,22 @@ def fuzz_format(name: str, seconds: int) -> None:
 
 
 def fuzz(names: list[str], seconds: int) -> None:
-    """Fuzzes the named formats, or all of them, one after another."""
+    """Fuzzes the named formats, or all of them, as many at a time as there are cores."""
     if unknown := [name for name in names if name not in FORMATS]:
         raise TaskError(f"cannot fuzz {', '.join(unknown)}; the formats are {', '.join(FORMATS)}")
     environment.ensure("core", "fuzz")
     run("cmake", "--preset", "fuzz", "--log-level=WARNING")
     run("cmake", "--build", "--preset", "fuzz", "--parallel", str(JOBS))
-    failed = []
-    for name in names or FORMATS:
+
+    def breaks(name: str) -> bool:
         try:
             fuzz_format(name, seconds)
         except TaskError:
-            failed.append(name)
+            return True
+        return False
+
+    chosen = names or FORMATS
+    with ThreadPoolExecutor(JOBS) as pool:
+        failed = [name for name, broke in zip(chosen, pool.map(breaks, chosen)) if broke]
     if failed:
         raise TaskError(f"fuzzing broke {', '.join(failed)}; the inputs are in {FOLDER / 'runs'}")
