@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import statistics
 import subprocess
@@ -37,11 +38,18 @@ def wait_for(process: subprocess.Popen[bytes]) -> float | None:
     return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def forget_own_peak() -> None:
+    """On Linux a child starts with its parent's peak memory, such as from making an input."""
+    with contextlib.suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")
+
+
 def run(
     command: Command, variables: Mapping[str, str] | None = None, codes: Sequence[int] = (0,)
 ) -> Run:
     """One whole process, by the wall clock. It must end with one of `codes`."""
     name = Path(command[0]).name
+    forget_own_peak()
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         try:

@@ -6,7 +6,7 @@ import argparse
 import sys
 
 from tools import environment
-from tools.cmake import compile_targets
+from tools.cmake import compile_targets, preset_in_use
 from tools.fuzz import FORMATS, fuzz
 from tools.lint import lint
 from tools.package.tarball import write_tarball
@@ -26,13 +26,15 @@ def build(arguments: argparse.Namespace) -> None:
 
 def demo(_: argparse.Namespace) -> None:
     environment.ensure("core")
-    compile_targets("demo")
+    compile_targets(preset_in_use(otherwise="demo"), "ossa")
     out = BUILD / "demo"
     out.mkdir(exist_ok=True)
     character = out / "mannequin.glb"
     run(OSSA, "make", "builtin:mannequin", "builtin:idle", "builtin:walk", "-o", character)
     run(OSSA, "render", character, "--clip", "walk", "-o", out / "walk.png")
     print(f"The character and its pictures are in {out.relative_to(ROOT)}")
+    if preset_in_use(otherwise="demo") == "demo":
+        print("`./x build` adds USD, capture, scenes, projects, corpora and the workbench")
 
 
 def test(arguments: argparse.Namespace) -> None:
@@ -77,6 +79,15 @@ def package(_: argparse.Namespace) -> None:
     print(write_tarball(ROOT / "dist").relative_to(ROOT))
 
 
+def claims(arguments: argparse.Namespace) -> None:
+    environment.ensure_dev_tools()
+    compile_targets("dev", *(["ossa"] if arguments.cheap else ["all", "ossa_bench"]))
+    flags = [f"--{name}" for name in ("cheap", "write") if getattr(arguments, name)]
+    with_anny = not arguments.cheap and "body_speed" in (arguments.names or ["body_speed"])
+    variables = environment.anny_variables() if with_anny else {}
+    run("python", "-m", "bench.claims", *flags, *arguments.names, env=variables)
+
+
 def run_tool(arguments: argparse.Namespace) -> None:
     environment.ensure_dev_tools()
     run(*arguments.command)
@@ -91,6 +102,7 @@ def main() -> int:
         ("test", test, "build and run the tests"),
         ("lint", check_style, "run the formatters, linters and type checkers"),
         ("bench", bench, "run the benchmarks"),
+        ("claims", claims, "derive the manual's figures again, and fail on drift"),
         ("fuzz", fuzz_parsers, "fuzz the file parsers under sanitizers"),
         ("package", package, "write a relocatable tarball in dist/"),
         ("run", run_tool, "run a program from the development environment"),
@@ -102,6 +114,9 @@ def main() -> int:
     verb["lint"].add_argument("--fix", action="store_true", help="apply the formatters")
     verb["lint"].add_argument("paths", nargs="*", help="check only these files or folders")
     verb["bench"].add_argument("names", nargs="*", help="run only these benchmarks")
+    verb["claims"].add_argument("names", nargs="*", help="check only these claims")
+    verb["claims"].add_argument("--cheap", action="store_true", help="those that need no data")
+    verb["claims"].add_argument("--write", action="store_true", help="restate the figures")
     verb["fuzz"].add_argument("formats", nargs="*", help=f"any of {', '.join(FORMATS)}")
     verb["fuzz"].add_argument("--seconds", type=int, default=60, help="for each format (60)")
     verb["run"].add_argument("command", nargs=argparse.REMAINDER)

@@ -1,0 +1,1 @@
+"""Derives the figures of the README and the manual again. See docs/claims.md."""
