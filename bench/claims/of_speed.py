@@ -162,7 +162,9 @@ def performer_speed(lab: Lab) -> Iterator[float]:
 
 @claim(
     PAGE,
-    *rows(("Plan 800,000 images", "Audit them, decoding 23,000 identities"), "{time} s, {time} MiB"),
+    *rows(
+        ("Plan 800,000 images", "Audit them, decoding 23,000 identities"), "{time} s, {time} MiB"
+    ),
     needs="data anny time",
 )
 def corpus_speed(lab: Lab) -> Iterator[float]:

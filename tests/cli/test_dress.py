@@ -1,18 +1,11 @@
 """The dress command, as a user runs it."""
 
-import json
-import struct
-
 import numpy as np
 import pytest
+from oracles import gltf_json
 
 BODY = "builtin:mannequin"
 SHORTS = 'joints = ["hips"]\n[hems]\ntrunk = 0.2\nupperLeg = 0.5\n'
-
-
-def document(path):
-    data = path.read_bytes()
-    return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
 
 
 def test_a_dressed_body_takes_another_layer_whatever_the_threads(ossa, tmp_path):
@@ -30,8 +23,8 @@ def test_a_dressed_body_takes_another_layer_whatever_the_threads(ossa, tmp_path)
 def test_split_items_say_how_they_are_worn_and_go_back_on(ossa, tmp_path):
     report = ossa.json("dress", BODY, "--shell", "legs_long", "--split", "items", "-o", "a.glb")
     assert report["written"] == ["a.glb", "a_legs_long.glb"]
-    assert len(document(tmp_path / "a.glb")["meshes"]) == 1
-    item = document(tmp_path / "a_legs_long.glb")
+    assert len(gltf_json(tmp_path / "a.glb")["meshes"]) == 1
+    item = gltf_json(tmp_path / "a_legs_long.glb")
     (mesh,) = item["meshes"]
     assert "thigh.L.2" in mesh["extras"]["ossa"]["wear"]["hides"]
     assert len(item["skins"]) == 1
