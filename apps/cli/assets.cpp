@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "ossa/assets/download.h"
 #include "ossa/base/version.h"
+#include "ossa/pipeline/fetch.h"
 
 namespace ossa::cli {
 namespace {

@@ -6,6 +6,7 @@
 #include "ossa/base/sha256.h"
 #include "ossa/base/temporary.h"
 #include "ossa/pipeline/assets.h"
+#include "ossa/pipeline/fetch.h"
 #include "support/expect.h"
 
 namespace ossa {

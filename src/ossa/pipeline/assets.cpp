@@ -3,7 +3,6 @@
 #include "ossa/assets/download.h"
 #include "ossa/base/error.h"
 #include "ossa/base/process.h"
-#include "ossa/base/terminal.h"
 #include "ossa/base/text.h"
 #include "ossa/body/anny/asset.h"
 #include "ossa/mocap/vision/models.h"
@@ -22,16 +21,17 @@ ToolStatus program_status(std::string name, std::string needed_for,
 
 /// With no arguments the helper only prints its usage, which shows that its libraries load.
 ToolStatus usd_helper_status() {
+  constexpr std::string_view remedy = "install Ossa again, or run `./x build`";
   ToolStatus status{"ossa-usd", "USD files"};
   const Path helper = program_beside_this(status.name);
   try {
     const ProcessResult result = run_process(helper, {}, {std::chrono::seconds(30)});
     status.present = result.end == ProcessResult::End::exited && result.code == 2;
-    status.detail = status.present ? to_string(helper)
-                                   : fmt::format("{} {}; `./x build` builds it again",
-                                                 to_string(helper), describe_end(result));
+    status.detail = status.present
+                        ? to_string(helper)
+                        : fmt::format("{} {}; {}", to_string(helper), describe_end(result), remedy);
   } catch (const Error&) {
-    status.detail = fmt::format("`./x build` builds {}", to_string(helper));
+    status.detail = fmt::format("{} is not there; {}", to_string(helper), remedy);
   }
   return status;
 }
@@ -62,32 +62,6 @@ const Asset& asset_named(std::string_view name) {
     known.push_back(asset->name);
   }
   fail("\"{}\" is not an asset; the assets are {}", name, join(known));
-}
-
-bool fetch_asset(const Asset& asset, const Path& cache, const Path& file) {
-  if (file.empty() && asset_state(asset, cache) == AssetState::present) return false;
-  const std::string source = file.empty() ? "the download of " + asset.name : to_string(file);
-  const std::vector<ZipMember> parts = with_context(source, [&] {
-    return build_asset(asset, file.empty() ? download_package(asset.package) : read_file(file));
-  });
-  store_asset(asset, parts, cache);
-  return true;
-}
-
-LoadedAsset require_asset(const Asset& asset) {
-  const Path cache = asset_cache_folder();
-  try {
-    return load_asset(asset, cache);
-  } catch (const Error&) {
-    const PinnedPackage& package = asset.package;
-    const std::string question = fmt::format(
-        "This needs the asset {}. Licence: {}.\nDownload {:.0f} MB with {}, and keep it in {}?",
-        asset.name, asset.licence, package.bytes / 1e6, package.client->name,
-        printable(to_string(cache)));
-    if (!user_agrees(question)) throw;
-  }
-  fetch_asset(asset, cache);
-  return load_asset(asset, cache);
 }
 
 std::vector<ToolStatus> find_tools() {

@@ -6,7 +6,7 @@
 #include "ossa/body/anny/limbs.h"
 #include "ossa/body/patches.h"
 #include "ossa/humanoid/find.h"
-#include "ossa/pipeline/assets.h"
+#include "ossa/pipeline/fetch.h"
 #include "ossa/rig/convert/convert.h"
 #include "ossa/rig/sockets.h"
 

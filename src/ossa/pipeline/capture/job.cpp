@@ -6,11 +6,11 @@
 #include "ossa/mocap/io/cameras.h"
 #include "ossa/mocap/io/landmark_file.h"
 #include "ossa/mocap/vision/models.h"
-#include "ossa/pipeline/assets.h"
 #include "ossa/pipeline/capture/casting.h"
 #include "ossa/pipeline/capture/observe.h"
 #include "ossa/pipeline/capture/review.h"
 #include "ossa/pipeline/capture/sidecar.h"
+#include "ossa/pipeline/fetch.h"
 
 namespace ossa {
 namespace {
