@@ -13,8 +13,10 @@ namespace {
 void run_helper(const std::string& verb, const Path& from, const Path& to) {
   const Path helper = program_beside_this("ossa-parquet");
   if (!is_regular_file(helper)) {
-    fail("Parquet needs the helper program {}, which is not there; `./x build` builds it",
-         to_string(helper));
+    fail(
+        "Parquet needs the helper program {}, which is not there; install Ossa again, or run `./x "
+        "build`",
+        to_string(helper));
   }
   const ProcessResult result =
       run_process(helper, std::array{verb, to_string(from), to_string(to)});

@@ -95,7 +95,7 @@ std::string encode(const Message& message) {
 template <class Message>
 Message decode(std::string_view bytes) {
   if (take<std::string>(bytes) != version()) {
-    fail("ossa and ossa-usd are of different versions; run `./x build`");
+    fail("ossa and ossa-usd are of different versions; install Ossa again, or run `./x build`");
   }
   return take<Message>(bytes);
 }

@@ -53,8 +53,10 @@ std::chrono::seconds time_to_read(std::size_t file_bytes) {
 usd::Reply ask_helper(const usd::Request& request, const ProcessOptions& options) {
   const Path helper = program_beside_this("ossa-usd");
   if (!is_regular_file(helper)) {
-    fail("USD needs the helper program {}, which is not there; `./x build` builds it",
-         to_string(helper));
+    fail(
+        "USD needs the helper program {}, which is not there; install Ossa again, or run `./x "
+        "build`",
+        to_string(helper));
   }
   const TemporaryFolder folder;
   write_file(folder / "request", encode(request));
