@@ -42,6 +42,19 @@ def capture_from_video(lab: Lab) -> list[float]:
     return [*errors, mean(errors[:2]), errors[3]]
 
 
+@claim(
+    "docs/tracking.md",
+    "with rotation metadata | {}° |",
+    "dropped | {}° |",
+    "as HLG or as PQ | {}°, {}° |",
+    "| Rolled by 30° | {}° |",
+    needs="data pose",
+)
+def same_motion(lab: Lab) -> list[float]:
+    """Refuted if a changed copy of the video gives limbs at another angle."""
+    return lab.printed_by("cli/test_tracking.py", ": # degrees", "does_not_change_the_motion")
+
+
 @claim("docs/mocap-solver.md", *rows(TAKES, "{} mm | {}% | {} mm/s | {}%"), needs="data")
 def solver(lab: Lab) -> list[float]:
     """Refuted if known motion comes back from noisy landmarks with another error."""

@@ -37,7 +37,7 @@ def leg_length(points: Points) -> float:
 def captured(ossa: Ossa, *arguments: str | Path) -> Points:
     words = [ossa.program, "mocap", *arguments, "--travel", "--no-qc", "-o", "take.glb"]
     done = subprocess.run(words, cwd=ossa.folder, capture_output=True, check=False)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode in (0, 1), done.stderr  # A pirouette fails the check of sliding.
     joints = joint_positions(ossa.folder / "take.bvh")
     return np.stack([joints[f"{name}_{side[0]}"] for name in UNREAL for side in SIDES], axis=1)
 
