@@ -123,22 +123,26 @@ class Player {
 
 }  // namespace
 
-std::vector<FaceControl> face_controls(const Scene& avatar) {
+std::vector<FaceControl> expression_controls(const Scene& avatar) {
   const Json extensions = reopen(avatar.carried)["extensions"];
   Warnings of_materials;
   const Json expressions = extensions["VRMC_vrm"]
                                ? extensions["VRMC_vrm"]["expressions"]
                                : migrate_expressions(extensions["VRM"], avatar, of_materials);
   std::vector<FaceControl> controls;
-  std::set<std::string> names;
   for (const char* group : {"preset", "custom"}) {
     for (const auto& [name, json] : expressions[group].members()) {
       FaceControl control = read_control(avatar, name, json);
-      if (control.binds.empty()) continue;
-      names.insert(lower_case(name));
-      controls.push_back(std::move(control));
+      if (!control.binds.empty()) controls.push_back(std::move(control));
     }
   }
+  return controls;
+}
+
+std::vector<FaceControl> face_controls(const Scene& avatar) {
+  std::vector<FaceControl> controls = expression_controls(avatar);
+  std::set<std::string> names;
+  for (const FaceControl& control : controls) names.insert(lower_case(control.name));
   for (MorphIndex m = 0; m < std::ssize(avatar.morphs) && !names.empty(); ++m) {
     const std::string& name = avatar.morphs[m].name;
     if (!names.contains(lower_case(name))) controls.push_back({name, {{m, 1.0f}}});

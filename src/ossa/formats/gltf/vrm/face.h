@@ -23,6 +23,9 @@ struct FaceControl {
   std::array<Override, 3> overrides{};  ///< Of the mouth, blinking and the gaze.
 };
 
+/// The expressions of a VRM 0.x or 1.0 that move morphs, under 1.0's names.
+std::vector<FaceControl> expression_controls(const Scene& avatar);
+
 /// All that a VRMA can name on an avatar: its expressions that move morphs, and then its morphs of
 /// other names. Empty for a character that has no such expression.
 std::vector<FaceControl> face_controls(const Scene& avatar);
