@@ -248,6 +248,30 @@ def test_preview_before_and_after_a_render(ossa: Ossa, out: Path) -> None:
     assert sheet_below_title("fresh") == stored
 
 
+def test_imported_labels_are_previewed_on_their_photograph(ossa: Ossa) -> None:
+    require_asset(ossa, "anny")
+    magenta = ["-f", "lavfi", "-i", "color=magenta:64x64", "-frames:v", "1"]
+    output_of("ffmpeg", *magenta, ossa.folder / "a.png")
+    person = {"position": [0, 0, 4], "rotations": {"hips": [1, 0, 0, 0]}}
+    lines = [
+        {"model": {"name": "net", "checkpoint": "v2"}},
+        {"image": "a.png", "focal_px": 90, "people": [person]},
+    ]
+    (ossa.folder / "in.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    ossa("corpus", "import", "real", "in.jsonl")
+
+    def magenta_pixels() -> int:
+        ossa("corpus", "preview", "real", "-o", "sheet.png")
+        raw = ossa.folder / "sheet.rgb"
+        output_of("ffmpeg", "-y", "-i", ossa.folder / "sheet.png", "-pix_fmt", "rgb24", raw)
+        pixels = np.fromfile(raw, np.uint8).reshape(-1, 3).astype(int)
+        return int((np.abs(pixels - [255, 0, 255]).max(axis=1) < 8).sum())
+
+    assert magenta_pixels() > 256 * 256 / 2
+    (ossa.folder / "a.png").unlink()
+    assert magenta_pixels() < 100
+
+
 def test_a_users_models_restyle_and_score(ossa: Ossa, out: Path) -> None:
     weights = ossa.folder / "weights; v2.bin"
     weights.write_bytes(b"weights")

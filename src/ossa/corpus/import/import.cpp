@@ -21,8 +21,12 @@ class Importer {
     const Split split =
         photograph.split.value_or(known_split(photograph).value_or(split_of(scene, shares)));
     const auto [width, height] = photograph.size.value();
-    plan_.scenes.push_back(
-        {.id = scene, .split = split, .has_floor = false, .background = photograph.source.id});
+    plan_.scenes.push_back({.id = scene,
+                            .split = split,
+                            .has_floor = false,
+                            .zenith_color = Vec3(0.2f),
+                            .horizon_color = Vec3(0.2f),
+                            .background = photograph.source.id});
     plan_.cameras.push_back({scene, scene, width, height, photograph.focal_px,
                              photograph.centre_px.value_or(Vec2(width, height) / 2.0f), Vec3(0),
                              to_world_});

@@ -4,6 +4,7 @@
 #include "ossa/corpus/rows.h"
 #include "ossa/corpus/shards/distributions.h"
 #include "ossa/corpus/shards/overlay.h"
+#include "ossa/media/codec.h"
 #include "ossa/pipeline/shooting/render.h"
 
 namespace ossa {
@@ -45,6 +46,22 @@ std::vector<std::size_t> spread_below(std::size_t total, std::size_t count) {
   return places;
 }
 
+/// Labels that were estimated from a photograph are drawn on it, if it is there to be had.
+SheetStrip strip_of(const Plan& plan, corpus::Shot shot) {
+  const corpus::Id background = plan.scenes.at(shot.image.scene).background;
+  if (shot.pictures && background != none &&
+      plan.sources[background].kind == corpus::SourceKind::photograph) {
+    const Path path = to_path(plan.sources[background].path);
+    if (std::error_code unseen; is_regular_file(path, unseen)) {
+      Bitmap photograph =
+          with_context(to_string(path), [&] { return decode_image(read_file(path)); });
+      if (photograph.size == shot.pictures->color.size)
+        shot.pictures->color = std::move(photograph);
+    }
+  }
+  return overlay_strip(shot, cell_size(plan));
+}
+
 /// As they are on disk.
 std::vector<SheetStrip> stored_strips(const Plan& plan, const Rendering& rendering, int count) {
   std::vector<std::pair<int, std::size_t>> stored;  // A shard, and a place in it.
@@ -62,7 +79,7 @@ std::vector<SheetStrip> stored_strips(const Plan& plan, const Rendering& renderi
     if (shard.bundle.folder != folder) shard = corpus::read_shard(folder);
     if (image >= shard.images.size())
       fail("{}: lacks images; see `ossa corpus verify`", to_string(folder));
-    strips.push_back(overlay_strip(shard.read_shot(shard.images[image]), cell_size(plan)));
+    strips.push_back(strip_of(plan, shard.read_shot(shard.images[image])));
   }
   return strips;
 }
@@ -72,7 +89,7 @@ std::vector<SheetStrip> fresh_strips(const Plan& plan, corpus::Rung rung, int co
   const corpus::Photographer photographer = photographer_for(plan, {rung});
   std::vector<SheetStrip> strips(chosen.size());
   parallel_for(chosen.size(), [&](std::size_t i) {
-    strips[i] = overlay_strip(photographer.shoot_image(chosen[i]), cell_size(plan));
+    strips[i] = strip_of(plan, photographer.shoot_image(chosen[i]));
   });
   return strips;
 }
