@@ -161,10 +161,33 @@ TEST(Solve, ARolledAndTiltedCameraLeavesThePerformerUprightOnTheFloor) {
   EXPECT_NEAR(joint_at(capture, Role::left_toes, 20).y, 0.02f, 0.01f);
 }
 
-TEST(Solve, AVideoOnItsSideIsWarnedOf) {
+TEST(Solve, AVideoOnItsSideOrUpsideDownComesOutUpright) {
+  const Performance walk = acted("walk", 1.2f);
+  for (const float roll_deg : {90.0f, 180.0f, -80.0f}) {
+    const View view = filmed(walk, {.distance_m = 4, .roll_deg = roll_deg});
+    Warnings warnings;
+    const Capture capture = solve({&view, 1}, {1.8f}, warnings);
+    EXPECT_LT(error_m(capture, walk), 0.035f) << roll_deg;
+    EXPECT_THAT(warnings, Contains(HasSubstr("is turned")));
+    // The camera that is reported still sees the video as it is stored.
+    const Calibration& camera = capture.cameras[0];
+    const Vec3 seen = camera.from_world.translation +
+                      camera.from_world.rotation * at(capture.frames[9].marks, left_shoulder);
+    const Vec2 pixel = camera.centre + camera.focal * Vec2(seen) / seen.z;
+    EXPECT_LT(distance(pixel, view.frames[9][left_shoulder].pixel), 10);
+  }
+}
+
+TEST(Solve, SomeoneWhoLiesDownIsNotStoodUp) {
+  Performance take = acted("gesture", 1);
+  const Marks still = take.front();
+  for (Marks& marks : take) {
+    for (int m = static_cast<int>(left_hip); m < mark_count; ++m) marks[m] = still[m];
+    for (Vec3& p : marks) p = turn_about(axis_x, -pi / 2) * p + 0.15f * axis_y;
+  }
   Warnings warnings;
-  solve(std::vector{filmed(acted("idle", 0.3f), {.roll_deg = 90})}, {}, warnings);
-  EXPECT_THAT(warnings, Contains(HasSubstr("on its side")));
+  solve(std::vector{filmed(take, {.azimuth_deg = 90})}, {}, warnings);
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("never stands")));
 }
 
 TEST(Solve, APlantedFootStandsOnItsSoleAndHoldsStill) {
@@ -235,6 +258,29 @@ TEST(Solve, TwoViewsAreSynchronisedAndCalibratedFromThePerformer) {
   EXPECT_LT(error_m(known, gesture), 0.02f);
   EXPECT_NEAR(known.height_m, 1.8f, 0.04f);
   EXPECT_THAT(warnings, Contains(HasSubstr("instead of the 1.50 m given")));
+}
+
+TEST(Solve, ViewsOfOneSlowMoveAreSynchronised) {
+  // Nothing in it is quick enough to correlate.
+  Performance take(50, acted("idle", 0.1f).front());
+  for (int f = 0; f < std::ssize(take); ++f) {
+    const Quat turn = turn_about(axis_z, 0.02f * f);
+    for (const Mark m : {left_elbow, left_wrist, left_knee, left_ankle}) {
+      const Vec3 root = at(take[f], m < left_hip ? left_shoulder : left_hip);
+      take[f][static_cast<int>(m)] = root + turn * (at(take[f], m) - root);
+    }
+  }
+  for (const int lag : {-12, 9}) {
+    std::array views{filmed(take, {.azimuth_deg = 20, .distance_m = 3.5f}),
+                     filmed(take, {.azimuth_deg = -50, .distance_m = 3.5f, .seed = 2})};
+    std::vector<Sighting>& later = views[lag > 0].frames;
+    later.erase(later.begin(), later.begin() + std::abs(lag));
+    Warnings warnings;
+    const float offset_s = solver::offset_by_motion(solver::prepare_footage(views[0]),
+                                                    solver::prepare_footage(views[1]), warnings);
+    EXPECT_NEAR(offset_s * 30, lag, 1.1f);
+    EXPECT_THAT(warnings, IsEmpty());
+  }
 }
 
 TEST(Solve, TPosesAtEitherEndAreTrimmedOff) {

@@ -89,7 +89,8 @@ Figures place_cameras(Fit& fit, std::span<const View> views, std::optional<float
     const std::optional<Calibration>& given = views[v].calibration;
     const float focal =
         given ? given->focal.x : usual_focal_per_side * std::max(views[v].width, views[v].height);
-    fit.setting.cameras.push_back({.from_world = known ? given->from_world : Transform(),
+    const Transform roll{.rotation = fit.footage[v].roll};
+    fit.setting.cameras.push_back({.from_world = known ? roll * given->from_world : Transform(),
                                    .focal = focal,
                                    .usual_focal = focal,
                                    .is_known = known,
@@ -126,7 +127,7 @@ Vec3 rough_up(const Figures& figures, Vec3 camera_up, Warnings& warnings) {
     if (top && low) sum += (*top - *low) * dot(*top - *low, *top - *low);
   }
   const Vec3 up = unit(sum, camera_up);
-  if (angle_between(up, camera_up) < radians(65)) return up;
+  if (angle_between(up, camera_up) < most_roll_rad) return up;
   warn(warnings,
        "the performer never stands, so the top of the picture is taken for up; if the video is on "
        "its side, rotate it");
@@ -185,7 +186,7 @@ Fit first_guess(std::span<const View> views, std::vector<Footage> footage,
     const Camera& first = fit.setting.cameras[0];
     up = rough_up(figures, conjugate(first.from_world.rotation) * -axis_y, warnings);
     // A calibration's board mostly lay on the floor or hung on a wall.
-    fit.up_is_known = first.is_known && first.from_world.rotation != Quat() &&
+    fit.up_is_known = first.is_known && views[0].calibration->from_world.rotation != Quat() &&
                       angle_between(up, nearest_axis(up)) < radians(views.size() > 1 ? 12 : 20);
     if (fit.up_is_known) up = nearest_axis(up);
   }

@@ -15,6 +15,8 @@ struct Footage {
   Depth depth = Depth::relative;
   float fps = 30;
   std::vector<Sighting> frames;
+  Quat
+      roll;  ///< From the camera's axes to those of `frames`, which differ for a video on its side.
   std::vector<float> metres_per_pixel;  ///< At the performer, on each frame.
   /// The part of the landmarks' error that changes from frame to frame, on one axis.
   float pixel_noise_m = 0;
@@ -25,6 +27,9 @@ struct Footage {
 
 /// Above this weight a landmark was seen, and below it guessed.
 inline constexpr float seen_weight = 0.3f;
+
+/// A body that leans further than this from the picture's vertical does not stand in it.
+inline constexpr float most_roll_rad = radians(65);
 
 /// The shoulders, elbows, wrists, hips, knees and ankles.
 inline constexpr std::array limb_marks{
@@ -41,6 +46,9 @@ void measure_noise(Footage& footage);
 /// Undoes the spans in which the estimator took left for right, in the arms, the legs or the whole
 /// body: the labelling of least movement over the whole take, by Viterbi's algorithm.
 void undo_swaps(Footage& footage);
+
+/// Turns the footage upright if it shows someone on their feet, but on its side or upside down.
+void stand_up(Footage& footage, Warnings& warnings);
 
 /// The landmarks without their spikes and with short gaps bridged, for first guesses. Those that
 /// were not seen have no confidence.

@@ -56,8 +56,9 @@ class Timing {
  public:
   Timing(std::span<const View> views, Warnings& warnings) : views_(views) {
     for (const View& view : views) {
-      const Footage& own = footage_.emplace_back(prepare_footage(view));
+      Footage& own = footage_.emplace_back(prepare_footage(view));
       Warnings told;
+      stand_up(own, told);
       offsets_s_.push_back(footage_.size() == 1 ? 0
                            : view.offset_s      ? *view.offset_s
                                                 : offset_by_motion(footage_[0], own, told));
@@ -73,8 +74,8 @@ class Timing {
     std::vector<Footage> all;
     all.push_back(std::move(footage_[0]));
     for (std::size_t v = 1; v < views_.size(); ++v) {
-      all.push_back(
-          {footage_[v].depth, footage_[v].fps, retimed(footage_[v], offsets_s_[v], count)});
+      const Footage& own = footage_[v];
+      all.push_back({own.depth, own.fps, retimed(own, offsets_s_[v], count), own.roll});
     }
     return all;
   }
@@ -143,10 +144,11 @@ void report_cameras(const Fit& fit, std::span<const View> views, Run kept, Captu
     Calibration found = views[v].calibration.value_or(Calibration{.focal = Vec2(1)});
     found.focal *= camera.focal / found.focal.x;
     found.centre = optical_centre(views[v]);
-    found.from_world = camera.from_world;
+    const Quat roll = fit.footage[v].roll;
+    found.from_world = Transform{.rotation = conjugate(roll)} * camera.from_world;
     capture.cameras.push_back(found);
     for (int f = kept.begin; f < kept.end; ++f) {
-      capture.frames[f - kept.begin].pans.push_back(fit.pans[v][f]);
+      capture.frames[f - kept.begin].pans.push_back(conjugate(roll) * fit.pans[v][f] * roll);
     }
   }
 }

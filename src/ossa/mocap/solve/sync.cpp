@@ -9,6 +9,8 @@
 // both their lines of sight. So at the right offset, some direction in one picture moves exactly as
 // some direction in the other, and the first canonical correlation of their movements is near 1.
 // That is cheap enough to try at every offset. Epipolar geometry then decides among the best.
+// A second or two holds too little quick movement to correlate, so the geometry is also tried by
+// itself, and overrules where it is clearly better.
 
 namespace ossa::mocap::solver {
 namespace {
@@ -98,52 +100,100 @@ double epipolar_miss(std::span<const Sighting> a, std::span<const Sighting> b, i
   return miss / count;
 }
 
+/// Two views, and the lags at which they share half of the shorter one.
+class Pairing {
+ public:
+  Pairing(const Footage& first, const Footage& other)
+      : a_(steadied(first)), b_(steadied(other)), fps_(first.fps) {
+    const int count_a = static_cast<int>(a_.size()), count_b = static_cast<int>(b_.size());
+    const int least_shared = (std::min(count_a, count_b) + 1) / 2;
+    first_lag_ = least_shared - count_b, last_lag_ = count_a - least_shared;
+  }
+
+  std::optional<int> best_lag() const {
+    constexpr double clearly_less = 0.7, far_less = 0.35;
+    const std::optional<int> correlated = best_correlated();
+    const std::vector<std::pair<double, int>> scanned = scan();
+    if (scanned.empty()) return correlated;
+    const int closest = best_near(scanned.front().second);
+    const double bar = correlated ? clearly_less * cost(*correlated)
+                                  : far_less * scanned[scanned.size() / 2].first;
+    return cost(closest) < bar ? closest : correlated;
+  }
+
+ private:
+  Run shared(int lag) const {
+    return {std::max(lag, 0), static_cast<int>(std::min(std::ssize(a_), std::ssize(b_) + lag))};
+  }
+  int overlap(int lag) const { return shared(lag).end - shared(lag).begin; }
+
+  /// Among the repeats of one move, the longest overlap wins.
+  double cost(int lag) const {
+    return epipolar_miss(a_, b_, lag, shared(lag)) / std::pow(overlap(lag), 0.25);
+  }
+
+  int best_near(int lag) const {
+    const int reach = frames_in(0.15f, fps_);
+    const auto nearby =
+        std::views::iota(std::max(lag - reach, first_lag_), std::min(lag + reach, last_lag_) + 1);
+    return std::ranges::min(nearby, {}, [&](int it) { return cost(it); });
+  }
+
+  std::optional<int> best_correlated() const {
+    constexpr float convincing = 0.7f;
+    constexpr std::size_t most_candidates = 16;
+    const std::vector<Moves> moves_a = quick_moves(a_, fps_), moves_b = quick_moves(b_, fps_);
+    std::vector<float> correlations{0};
+    for (int lag = first_lag_; lag <= last_lag_; ++lag) {
+      correlations.push_back(correlation(moves_a, moves_b, lag, shared(lag)));
+    }
+    correlations.push_back(0);
+    std::vector<std::pair<float, int>> peaks;
+    for (int lag = first_lag_; lag <= last_lag_; ++lag) {
+      const float* here = &correlations[lag - first_lag_ + 1];
+      if (*here < std::max({here[-1], here[1], convincing})) continue;
+      // Fisher's z: a short overlap agrees by chance more easily.
+      peaks.emplace_back(std::atanh(*here) * std::sqrt(overlap(lag)), lag);
+    }
+    if (peaks.empty()) return std::nullopt;
+    std::ranges::sort(peaks, std::greater());
+    peaks.resize(std::min(peaks.size(), most_candidates));
+    return best_near(
+        std::ranges::min(peaks, {}, [&](const auto& peak) { return cost(peak.second); }).second);
+  }
+
+  /// Costs with their lags, least first: every lag of a short take, and a sample of a long one's.
+  /// Any geometry fits a few points, so lags at which the views seldom both see are left out.
+  std::vector<std::pair<double, int>> scan() const {
+    constexpr int most_lags = 200;
+    std::vector<std::pair<double, int>> costs;
+    for (int lag = first_lag_; lag <= last_lag_; lag += 1 + (last_lag_ - first_lag_) / most_lags) {
+      int seen = 0;
+      for (int f = shared(lag).begin; f < shared(lag).end; ++f) {
+        seen += std::ranges::count_if(limb_marks, [&](Mark mark) {
+          return a_[f][mark].confidence > 0 && b_[f - lag][mark].confidence > 0;
+        });
+      }
+      if (3 * seen < overlap(lag) * std::ssize(limb_marks)) continue;
+      if (const double it = cost(lag); std::isfinite(it)) costs.emplace_back(it, lag);
+    }
+    std::ranges::sort(costs);
+    return costs;
+  }
+
+  std::vector<Sighting> a_, b_;
+  float fps_;
+  int first_lag_, last_lag_;
+};
+
 }  // namespace
 
 float offset_by_motion(const Footage& first, const Footage& other, Warnings& warnings) {
-  constexpr float convincing = 0.7f;
-  constexpr std::size_t most_candidates = 16;
-  const std::vector<Sighting> a = steadied(first), b = steadied(other);
-  const std::vector<Moves> moves_a = quick_moves(a, first.fps), moves_b = quick_moves(b, first.fps);
-  const int count_a = static_cast<int>(a.size()), count_b = static_cast<int>(b.size());
-  const int least_shared = (std::min(count_a, count_b) + 1) / 2;
-  const int first_lag = least_shared - count_b, last_lag = count_a - least_shared;
-  const auto shared = [&](int lag) {
-    return Run{std::max(lag, 0), std::min(count_a, count_b + lag)};
-  };
-  const auto overlap = [&](int lag) { return shared(lag).end - shared(lag).begin; };
-
-  std::vector<float> correlations{0};
-  for (int lag = first_lag; lag <= last_lag; ++lag) {
-    correlations.push_back(correlation(moves_a, moves_b, lag, shared(lag)));
-  }
-  correlations.push_back(0);
-  std::vector<std::pair<float, int>> peaks;
-  for (int lag = first_lag; lag <= last_lag; ++lag) {
-    const float* here = &correlations[lag - first_lag + 1];
-    if (*here < std::max({here[-1], here[1], convincing})) continue;
-    // Fisher's z: a short overlap agrees by chance more easily.
-    peaks.emplace_back(std::atanh(*here) * std::sqrt(overlap(lag)), lag);
-  }
-  std::ranges::sort(peaks, std::greater());
-  peaks.resize(std::min(peaks.size(), most_candidates));
-  if (peaks.empty()) {
-    warn(warnings,
-         "its motion matches the first view's at no offset, so they are taken to start "
-         "together; begin a take with a clap or a jump");
-    return 0;
-  }
-
-  // Among the repeats of one move, the longest overlap wins.
-  const auto cost = [&](int lag) {
-    return epipolar_miss(a, b, lag, shared(lag)) / std::pow(overlap(lag), 0.25);
-  };
-  const int best =
-      std::ranges::min(peaks, {}, [&](const auto& peak) { return cost(peak.second); }).second;
-  const int reach = frames_in(0.15f, first.fps);
-  const auto nearby =
-      std::views::iota(std::max(best - reach, first_lag), std::min(best + reach, last_lag) + 1);
-  return std::ranges::min(nearby, {}, cost) / first.fps;
+  if (const std::optional<int> lag = Pairing(first, other).best_lag()) return *lag / first.fps;
+  warn(warnings,
+       "its motion matches the first view's at no offset, so they are taken to start together; "
+       "begin a take with a clap or a jump");
+  return 0;
 }
 
 }  // namespace ossa::mocap::solver
