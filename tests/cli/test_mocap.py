@@ -143,6 +143,7 @@ def test_faults_are_named_by_time_and_marked_in_the_review(ossa, walk):
 def test_bad_options_are_refused_before_any_work(ossa):
     take = ["mocap", "--from-landmarks", "missing.json", "-o", "a.glb"]
     assert "name a video" in ossa.error("mocap", "-o", "a.glb")
+    assert "with --from-landmarks" in ossa.error("mocap", "a.landmarks.json", "-o", "a.glb")
     assert "cannot go with" in ossa.error(*take, "--character", "a.glb", "--skeleton", "vrm")
     assert "bank's place" in ossa.error(*take, "--bank", "a.glb")
     assert "hero.glb: no such file" in ossa.error(*take, "--character", "hero.glb")

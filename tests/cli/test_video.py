@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -47,6 +48,19 @@ def test_without_a_working_ffmpeg_an_earlier_video_is_kept(
     (ossa.folder / "a.mp4").write_text("earlier")
     assert said in ossa.error("render", "builtin:walk", "-o", "a.mp4", *SMALL)
     assert [it.read_text() for it in ossa.folder.iterdir()] == ["earlier"]
+
+
+def test_an_ffmpeg_without_h264_is_warned_of(ossa, monkeypatch, tmp_path_factory):
+    assert not ossa.json("render", "builtin:walk", "-o", "a.mp4", *SMALL)["warnings"]
+    assert stream_of(ossa.folder / "a.mp4")["codec_name"] == "h264"
+    lesser = tmp_path_factory.mktemp("programs") / "ffmpeg"
+    real = shutil.which("ffmpeg")
+    lesser.write_text(f'#!/bin/sh\ncase "$*" in *-encoders) exit;; esac\nexec "{real}" "$@"\n')
+    lesser.chmod(0o755)
+    monkeypatch.setenv("PATH", str(lesser.parent), prepend=":")
+    (warning,) = ossa.json("render", "builtin:walk", "-o", "a.mp4", *SMALL)["warnings"]
+    assert "cannot encode H.264" in warning
+    assert stream_of(ossa.folder / "a.mp4")["codec_name"] == "mpeg4"
 
 
 def test_flags_that_a_video_cannot_follow_are_refused(ossa):

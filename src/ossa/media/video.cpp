@@ -15,8 +15,9 @@ using namespace ffmpeg;
 /// A GIF counts in hundredths of a second, and browsers slow down any frame shorter than two.
 constexpr float fastest_gif_fps = 50;
 
-/// `next_input` may be empty.
-void run_ffmpeg(const Words& words, const std::function<std::string_view()>& next_input = {}) {
+/// Gives what it printed. `next_input` may be empty.
+std::string run_ffmpeg(const Words& words,
+                       const std::function<std::string_view()>& next_input = {}) {
   bool started = false;
   const ProcessOptions options{.next_input = [&] {
     started = true;
@@ -29,7 +30,7 @@ void run_ffmpeg(const Words& words, const std::function<std::string_view()>& nex
     if (started) throw;
     fail("{}; video needs ffmpeg on PATH, so install it, or write a .png", error.what());
   }
-  if (result.succeeded()) return;
+  if (result.succeeded()) return std::move(result.output);
   const std::string_view said = trim(result.errors);
   fail("ffmpeg {}: {}", describe_end(result), said.substr(0, said.find('\n')));
 }
@@ -60,26 +61,38 @@ PixelSize encode(const VideoFrames& frames, const Words& output) {
   return size;
 }
 
-PixelSize encode_mp4(const VideoFrames& frames, const Path& file) {
+/// Left to itself, an ffmpeg without x264 would write MPEG-4 at 200 kbit/s.
+Words mp4_codec(Warnings& warnings) {
+  const std::string encoders = run_ffmpeg({"-encoders"});
+  const auto has = [&](std::string_view name) { return encoders.find(name) != std::string::npos; };
+  if (has(" libx264 ")) return {"-c:v", "libx264", "-crf", "18"};
+  if (has(" libopenh264 ")) return {"-c:v", "libopenh264", "-b:v", "8M"};
+  warn(warnings,
+       "this ffmpeg cannot encode H.264, so the video is MPEG-4, which browsers do not play; "
+       "install one with libx264");
+  return {"-c:v", "mpeg4", "-q:v", "2"};
+}
+
+PixelSize encode_mp4(const VideoFrames& frames, const Path& file, const Words& codec) {
   // What every player takes: even sides, 4:2:0 and stated colours.
   const std::string filters =
       "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,"
       "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
   // The encoder's bytes depend on its number of threads, which is therefore fixed.
-  const Words output{"-vf",       filters,     "-crf",       "18", "-threads", "2",
-                     "-bitexact", "-movflags", "+faststart", "-f", "mp4",      as_file(file)};
+  const Words output{"-vf",       filters,      "-threads", "2",   "-bitexact",
+                     "-movflags", "+faststart", "-f",       "mp4", as_file(file)};
   const TemporaryFolder folder;
   Words inputs, tracks{"-map", "0"};
   int count = 0;
-  const auto add_track = [&](const std::string& bytes, const char* name, const Words& codec) {
+  const auto add_track = [&](const std::string& bytes, const char* name, const Words& coding) {
     if (bytes.empty()) return;
     write_file(folder / name, bytes);
     inputs = inputs + Words{"-i", as_file(folder / name)};
-    tracks = tracks + Words{"-map", std::to_string(++count)} + codec;
+    tracks = tracks + Words{"-map", std::to_string(++count)} + coding;
   };
   add_track(frames.wav, "sound.wav", {"-c:a", "aac"});
   add_track(frames.webvtt, "words.vtt", {"-c:s", "mov_text"});
-  const PixelSize size = encode(frames, inputs + tracks + output);
+  const PixelSize size = encode(frames, inputs + tracks + codec + output);
   return {size.width + size.width % 2, size.height + size.height % 2};
 }
 
@@ -101,7 +114,7 @@ bool is_video_file(const Path& path) {
   return extension_of(path) == ".mp4" || extension_of(path) == ".gif";
 }
 
-PixelSize write_video(const Path& path, const VideoFrames& frames) {
+PixelSize write_video(const Path& path, const VideoFrames& frames, Warnings& warnings) {
   return with_context(to_string(path), [&] {
     const bool is_gif = extension_of(path) == ".gif";
     if (!is_video_file(path)) fail("is no video; name an .mp4 or a .gif");
@@ -112,7 +125,8 @@ PixelSize write_video(const Path& path, const VideoFrames& frames) {
     }
     const StagedFile staged(path);
     staged.write("");
-    const PixelSize size = (is_gif ? encode_gif : encode_mp4)(frames, staged.temporary());
+    const PixelSize size = is_gif ? encode_gif(frames, staged.temporary())
+                                  : encode_mp4(frames, staged.temporary(), mp4_codec(warnings));
     staged.publish();
     return size;
   });

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "ossa/base/error.h"
 #include "ossa/base/file.h"
 #include "ossa/media/bitmap.h"
 
@@ -23,8 +24,8 @@ struct VideoFrames {
   std::string webvtt;
 };
 
-/// Encodes with the `ffmpeg` on PATH, beside the final name, and then renames. An MP4 is H.264
-/// where ffmpeg has it, padded to even sides; a GIF loops. Returns the size of its pictures.
-PixelSize write_video(const Path& path, const VideoFrames& frames);
+/// Encodes with the `ffmpeg` on PATH, beside the final name, and then renames. An MP4 is H.264,
+/// or else warned of, and padded to even sides; a GIF loops. Returns the size of its pictures.
+PixelSize write_video(const Path& path, const VideoFrames& frames, Warnings& warnings);
 
 }  // namespace ossa

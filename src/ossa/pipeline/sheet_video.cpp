@@ -146,10 +146,11 @@ SheetVideo write_sheet_video(std::span<const SheetInput> inputs, const Path& pat
          cells, result.cell.width, result.cell.height);
   }
   Progress progress("Rendering", result.frames);
-  result.size = write_video(path, {result.frames, video.fps, [&](std::size_t frame) {
-                                     progress.advance();
-                                     return shoot.draw(frame);
-                                   }});
+  const auto draw = [&](std::size_t frame) {
+    progress.advance();
+    return shoot.draw(frame);
+  };
+  result.size = write_video(path, {result.frames, video.fps, draw}, warnings);
   return result;
 }
 

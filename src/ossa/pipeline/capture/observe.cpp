@@ -76,6 +76,10 @@ std::vector<View> read_views(const CaptureJob& job, Warnings& warnings) {
 
 }  // namespace
 
+bool holds_landmarks(const Path& file) {
+  return extension_of(file) == ".json" || extension_of(file) == ".trc";
+}
+
 std::vector<View> observe(const CaptureJob& job, Warnings& warnings) {
   std::vector<View> views = (job.landmarks.empty() ? track_views : read_views)(job, warnings);
   if (!job.cameras.empty()) {

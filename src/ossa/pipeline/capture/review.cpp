@@ -128,7 +128,8 @@ void draw_border(Bitmap& page, PixelSize size, Pixel color) {
 
 }  // namespace
 
-void write_review(const Path& path, std::span<const Path> videos, const CaptureReport& take) {
+void write_review(const Path& path, std::span<const Path> videos, const CaptureReport& take,
+                  Warnings& warnings) {
   const mocap::Capture& capture = take.capture;
   std::vector<Panel> panels;
   int width = stage_width;
@@ -155,7 +156,7 @@ void write_review(const Path& path, std::span<const Path> videos, const CaptureR
     progress.advance();
     return page;
   };
-  write_video(path, {frames, capture.fps, draw});
+  write_video(path, {frames, capture.fps, draw}, warnings);
 }
 
 }  // namespace ossa

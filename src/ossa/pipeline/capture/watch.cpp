@@ -7,6 +7,7 @@
 #include "ossa/base/text.h"
 #include "ossa/pipeline/capture/arrivals.h"
 #include "ossa/pipeline/capture/journal.h"
+#include "ossa/pipeline/capture/observe.h"
 
 namespace ossa {
 namespace {
@@ -37,10 +38,6 @@ bool is_clip_taken(const Path& clip) {
   const TakeFiles files(clip);
   return std::ranges::any_of(
       std::array{clip, files.bvh, files.sidecar, files.landmarks, files.review}, is_taken);
-}
-
-bool holds_landmarks(const Path& file) {
-  return extension_of(file) == ".json" || extension_of(file) == ".trc";
 }
 
 class Watcher {

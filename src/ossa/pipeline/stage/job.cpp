@@ -100,7 +100,7 @@ void require_distinct(const Path& output, std::span<const OutputFile> others,
 }
 
 void write_film(const PerformJob& job, const Production& production, const Cameraman& cameraman,
-                const PerformReport& report) {
+                const PerformReport& report, Warnings& warnings) {
   const bool is_drawn = job.subtitles == Subtitles::both || job.subtitles == Subtitles::drawn;
   const bool has_track = job.subtitles == Subtitles::both || job.subtitles == Subtitles::track;
   // The recording's last frame is the moment at which the video ends.
@@ -113,7 +113,8 @@ void write_film(const PerformJob& job, const Production& production, const Camer
   };
   write_video(job.save.path,
               {count, report.fps, draw, mix_dialogue(production.speeches, duration_s),
-               has_track ? subtitle_track(production.speeches, duration_s) : ""});
+               has_track ? subtitle_track(production.speeches, duration_s) : ""},
+              warnings);
 }
 
 }  // namespace
@@ -164,7 +165,7 @@ PerformReport perform_scene(const PerformJob& job, Warnings& warnings) {
       const Bitmap picture = cameraman.picture_at(job.time_s, job.subtitles != Subtitles::off);
       files.insert(files.begin(), {output, encode_image(picture, ImageFormat::png)});
     } else {
-      write_film(job, production, cameraman, report);
+      write_film(job, production, cameraman, report, warnings);
       report.written.push_back(output);
     }
   }
