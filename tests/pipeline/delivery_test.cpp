@@ -1,5 +1,7 @@
 #include <numeric>
 
+#include "ossa/formats/gltf/carry.h"
+#include "ossa/formats/gltf/vrm/face.h"
 #include "ossa/media/codec.h"
 #include "ossa/model/pose.h"
 #include "ossa/model/validate.h"
@@ -140,6 +142,21 @@ TEST_F(Delivery, APlayedMorphThatMustGoIsNamed) {
   for (int i = 0; i < 65; ++i) add_morph(scene, 0, true);
   EXPECT_EQ(fitted(scene, "bevy").clips[0].morph_channels.size(), 64);
   EXPECT_THAT(warnings, ElementsAre(testing::EndsWith("no longer move m0")));
+}
+
+TEST_F(Delivery, AnAvatarsExpressionsStayOnTheirMorphs) {
+  for (const char* extensions :
+       {R"({"extensions":{"VRMC_vrm":{"expressions":{"custom":{"wink":{"morphTargetBinds":[
+            {"node":0,"index":0,"weight":1},{"node":0,"index":10,"weight":0.5}]}}}}}})",
+        R"({"extensions":{"VRM":{"blendShapeMaster":{"blendShapeGroups":[{"name":"wink","binds":[
+            {"mesh":0,"index":0,"weight":100},{"mesh":0,"index":10,"weight":50}]}]}}}})"}) {
+    Scene scene = chain(2);
+    for (int i = 0; i < 65; ++i) add_morph(scene, 0, i > 0);
+    scene.carried = gltf::carry(gltf::Json::parse(extensions), scene.nodes.size());
+    const std::vector controls = gltf::expression_controls(fitted(scene, "bevy"));
+    ASSERT_EQ(controls.size(), 1);
+    EXPECT_THAT(controls[0].binds, ElementsAre(testing::FieldsAre(10, 0.5f)));
+  }
 }
 
 TEST_F(Delivery, SeveralRootsGainOneAndNothingMoves) {

@@ -1,6 +1,7 @@
 #include "ossa/pipeline/delivery/morphs.h"
 
 #include "ossa/base/text.h"
+#include "ossa/formats/gltf/vrm/expressions.h"
 #include "ossa/model/morph_edit.h"
 #include "ossa/model/pose.h"
 
@@ -70,6 +71,7 @@ void limit_morphs(Scene& scene, int most, Changes& changes, Warnings& warnings) 
   const std::vector<float> rest_weights = morph_weights_at(scene, nullptr, 0);
   for (Mesh& mesh : scene.meshes) {
     if (std::ssize(mesh.targets) <= most) continue;
+    const std::vector<MorphTarget> before = mesh.targets;
     std::vector<std::string> removed;
     std::vector<std::string> played;
     std::vector<std::string> shapes;
@@ -85,6 +87,7 @@ void limit_morphs(Scene& scene, int most, Changes& changes, Warnings& warnings) 
         shapes.push_back(removed.back());
       }
     }
+    gltf::rebind_expressions(scene, static_cast<MeshIndex>(&mesh - scene.meshes.data()), before);
     drop_idle_channels(scene);
     changes.push_back(
         {"morphs", fmt::format("mesh \"{}\" keeps {} morph targets; frozen at rest: {}", mesh.name,

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "ossa/base/text.h"
+#include "ossa/formats/gltf/carry.h"
 #include "ossa/formats/gltf/schema.h"
 
 namespace ossa::gltf {
@@ -29,6 +30,12 @@ MorphIndex sole_morph(const Scene& scene, const Json& expression) {
   return morphs.size() == 1 ? *morphs.begin() : none;
 }
 
+/// A bind names a node in VRM 1.0, and a mesh in 0.x.
+MeshIndex bound_mesh(const Scene& scene, const Json& bind) {
+  if (!bind["node"]) return bind.get("mesh", none);
+  return scene.nodes[bind.index("node", scene.nodes.size())].mesh;
+}
+
 }  // namespace
 
 bool is_preset_expression(std::string_view name) { return is_among(name, presets); }
@@ -42,6 +49,31 @@ MorphIndex bound_morph(const Scene& scene, const Json& bind) {
   const int target = bind.get("index", none);
   if (mesh == none || target < 0 || target >= std::ssize(scene.meshes[mesh].targets)) return none;
   return scene.meshes[mesh].targets[target].morph;
+}
+
+void rebind_expressions(Scene& avatar, MeshIndex mesh, std::span<const MorphTarget> before) {
+  const std::vector<MorphTarget>& targets = avatar.meshes[mesh].targets;
+  Json root = reopen(avatar.carried);
+  bool is_edited = false;
+  const auto rebind = [&](Json& expression, std::string_view key) {
+    Json kept;
+    for (Json& bind : expression.take_list(key)) {
+      const int old = bind.get("index", none);
+      if (bound_mesh(avatar, bind) == mesh && old >= 0 && old < std::ssize(before)) {
+        is_edited = true;
+        const auto now = std::ranges::find(targets, before[old].morph, &MorphTarget::morph);
+        if (now == targets.end()) continue;
+        bind.set("index", now - targets.begin());
+      }
+      kept.push(std::move(bind));
+    }
+    expression.set_if_any(key, std::move(kept));
+  };
+  root.each_match("/extensions/VRMC_vrm/expressions/*/*",
+                  [&](const std::string&, Json& it) { rebind(it, "morphTargetBinds"); });
+  root.each_match("/extensions/VRM/blendShapeMaster/blendShapeGroups/*",
+                  [&](const std::string&, Json& it) { rebind(it, "binds"); });
+  if (is_edited) recarry(avatar.carried, std::move(root), avatar.nodes.size());
 }
 
 Json& expression_named(Json& expressions, const std::string& name) {

@@ -17,6 +17,10 @@ bool is_gaze_expression(std::string_view name);
 /// target.
 MorphIndex bound_morph(const Scene& scene, const Json& bind);
 
+/// Keeps the expressions of a VRM 0.x or 1.0 on their morphs, once a mesh has lost some of the
+/// targets in `before`.
+void rebind_expressions(Scene& avatar, MeshIndex mesh, std::span<const MorphTarget> before);
+
 /// The member of `expressions` for a name, in the group that it belongs to.
 Json& expression_named(Json& expressions, const std::string& name);
 
