@@ -27,6 +27,11 @@ if(OSSA_SANITIZE)
   add_compile_options(-fsanitize=${OSSA_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${OSSA_SANITIZE})
 endif()
+if(OSSA_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link
+                      -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/fuzz/unguided.txt)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)

@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 class Ossa:
     """Runs the program in one test's own folder."""
 
-    program = ROOT / "build" / "bin" / "ossa"
+    program = Path(os.environ.get("OSSA_PROGRAM", ROOT / "build" / "bin" / "ossa"))
 
     def __init__(self, folder):
         self.folder = folder

@@ -8,14 +8,14 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tools import environment
+from tools.sanitize import compile_sanitized
 from tools.shell import JOBS, ROOT, TaskError, run
 
 FORMATS = (
     *("glb", "gltf", "bvh", "fbx", "obj", "mtl", "ply", "stl", "npy", "npz", "mhclo"),
     *("image", "wav", "trc", "landmarks", "cameras", "toml", "scene", "tsv"),
 )
-FOLDER = ROOT / "build-fuzz"
+FOLDER = ROOT / "build-sanitize"
 #: Larger inputs make runs slow and find little more.
 MAX_BYTES = 1 << 16
 
@@ -78,9 +78,7 @@ def fuzz(names: list[str], seconds: int) -> None:
     """Fuzzes the named formats, or all of them, as many at a time as there are cores."""
     if unknown := [name for name in names if name not in FORMATS]:
         raise TaskError(f"cannot fuzz {', '.join(unknown)}; the formats are {', '.join(FORMATS)}")
-    environment.ensure("core", "fuzz")
-    run("cmake", "--preset", "fuzz", "--log-level=WARNING")
-    run("cmake", "--build", "--preset", "fuzz", "--parallel", str(JOBS))
+    compile_sanitized("sanitize", "ossa-fuzz")
 
     def breaks(name: str) -> bool:
         try:

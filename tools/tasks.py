@@ -10,6 +10,7 @@ from tools.cmake import compile_targets, preset_in_use
 from tools.fuzz import FORMATS, fuzz
 from tools.lint import lint
 from tools.package.tarball import write_tarball
+from tools.sanitize import PRESETS, run_sanitized
 from tools.shell import BUILD, JOBS, ROOT, TaskError, run
 
 OSSA = BUILD / "bin" / "ossa"
@@ -31,7 +32,8 @@ def demo(_: argparse.Namespace) -> None:
     out.mkdir(exist_ok=True)
     character = out / "mannequin.glb"
     run(OSSA, "make", "builtin:mannequin", "builtin:idle", "builtin:walk", "-o", character)
-    run(OSSA, "render", character, "--clip", "walk", "-o", out / "walk.png")
+    step = ["--clip", "walk", "--moments", "0.05,0.19,0.33,0.47,0.61,0.75"]
+    run(OSSA, "render", character, *step, "-o", out / "walk.png")
     print(f"The character and its pictures are in {out.relative_to(ROOT)}")
     if preset_in_use(otherwise="demo") == "demo":
         print("`./x build` adds USD, capture, scenes, projects, corpora and the workbench")
@@ -50,10 +52,8 @@ def test(arguments: argparse.Namespace) -> None:
         env=variables,
     )
     if arguments.full:
-        for preset in ("sanitize", "threads"):
-            run("cmake", "--preset", preset, "--log-level=WARNING")
-            run("cmake", "--build", "--preset", preset, "--parallel", str(JOBS))
-            run("ctest", "--preset", preset, "--parallel", str(JOBS))
+        for preset in PRESETS:
+            run_sanitized(preset)
         fuzz([], seconds=10)
 
 

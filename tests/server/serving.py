@@ -10,7 +10,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-PROGRAM = Path(__file__).resolve().parents[2] / "build" / "bin" / "ossa"
+from conftest import Ossa
+
 LEDGER_HEADING = "time\tvideo\toutcome\treason\tclip\treview\toriginal\tversion\n"
 
 
@@ -59,7 +60,7 @@ class Server:
 
 @contextmanager
 def serving(folder: Path, *arguments: object, browser: bool = False) -> Iterator[Server]:
-    command = [PROGRAM, "view", *map(str, arguments), "--json", *([] if browser else ["--no-open"])]
+    command = [Ossa.program, "view", *map(str, arguments), "--json", *([] if browser else ["--no-open"])]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             report = json.loads("".join(takewhile(lambda it: it != "}\n", process.stdout)) + "}")
