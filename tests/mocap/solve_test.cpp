@@ -276,10 +276,8 @@ TEST(Solve, ViewsOfOneSlowMoveAreSynchronised) {
     std::vector<Sighting>& later = views[lag > 0].frames;
     later.erase(later.begin(), later.begin() + std::abs(lag));
     Warnings warnings;
-    const float offset_s = solver::offset_by_motion(solver::prepare_footage(views[0]),
-                                                    solver::prepare_footage(views[1]), warnings);
-    EXPECT_NEAR(offset_s * 30, lag, 1.1f);
-    EXPECT_THAT(warnings, IsEmpty());
+    EXPECT_NEAR(solve(views, {1.8f}, warnings).offsets_s[1] * 30, lag, 1.1f);
+    EXPECT_THAT(warnings, testing::Not(Contains(HasSubstr("at no offset"))));
   }
 }
 

@@ -15,8 +15,7 @@ struct Footage {
   Depth depth = Depth::relative;
   float fps = 30;
   std::vector<Sighting> frames;
-  Quat
-      roll;  ///< From the camera's axes to those of `frames`, which differ for a video on its side.
+  Quat roll;  ///< From the camera's axes to those of `frames`, for a video on its side.
   std::vector<float> metres_per_pixel;  ///< At the performer, on each frame.
   /// The part of the landmarks' error that changes from frame to frame, on one axis.
   float pixel_noise_m = 0;

@@ -251,8 +251,9 @@ void require_workable(const CaptureJob& job) {
 CaptureReport capture_take(const CaptureJob& job, Warnings& warnings) {
   if (sources_of(job).empty()) fail("there is nothing to solve; name a video, or --from-landmarks");
   for (const Path& video : job.videos) {
-    if (holds_landmarks(video))
+    if (holds_landmarks(video)) {
       fail("{}: is no video; give it with --from-landmarks", to_string(video));
+    }
   }
   require_consistent(job);
   if (job.landmarks.empty()) require_tracker(job.track);
