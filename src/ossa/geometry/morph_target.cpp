@@ -1,30 +1,30 @@
 #include "ossa/geometry/morph_target.h"
 
 #include "ossa/geometry/topology.h"
-#include "ossa/geometry/weld.h"
 
 namespace ossa {
-namespace {
 
-/// How the offsets turn the surface at each vertex of a mesh. Copies of a point turn alike, so that
-/// seams stay unseen.
-std::vector<Quat> surface_turns(const Mesh& mesh, std::span<const Vec3> offsets) {
-  const WeldedMesh skin =
-      weld_scene({.nodes = {{.mesh = 0}}, .meshes = {mesh}}, std::array{Mat4(1)});
-  std::vector<Vec3> moved = skin.positions;
-  for (std::size_t v = 0; v < moved.size(); ++v) moved[v] += offsets[skin.first[v]];
-  const std::vector<Vec3> before = vertex_normals(skin.positions, skin.triangles);
-  const std::vector<Vec3> after = vertex_normals(moved, skin.triangles);
-  std::vector<Quat> turns;
-  turns.reserve(offsets.size());
-  for (const VertexIndex v : skin.welded) turns.push_back(turn_between(before[v], after[v]));
-  return turns;
+const MorphAdder::Unmoved& MorphAdder::unmoved(MeshIndex mesh) {
+  const auto [found, is_new] = unmoved_.try_emplace(mesh);
+  Unmoved& it = found->second;
+  if (is_new) {
+    const Scene alone{.nodes = {{.mesh = 0}}, .meshes = {scene_.meshes[mesh]}};
+    it.mesh = weld_scene(alone, std::array{Mat4(1)});
+    it.normals = vertex_normals(it.mesh.positions, it.mesh.triangles);
+  }
+  return it;
 }
 
-void add_target(Mesh& mesh, MorphIndex morph, std::span<const Vec3> offsets, float least) {
+void MorphAdder::add_target(MeshIndex index, MorphIndex morph, std::span<const Vec3> offsets,
+                            float least) {
   const auto moves = [&](Vec3 offset) { return dot(offset, offset) > square(least); };
   if (std::ranges::none_of(offsets, moves)) return;
-  const std::vector<Quat> turns = surface_turns(mesh, offsets);
+  const auto& [skin, before] = unmoved(index);
+  std::vector<Vec3> moved = skin.positions;
+  for (std::size_t v = 0; v < moved.size(); ++v) moved[v] += offsets[skin.first[v]];
+  const std::vector<Vec3> after = vertex_normals(moved, skin.triangles);
+
+  Mesh& mesh = scene_.meshes[index];
   mesh.targets.push_back({morph});
   std::size_t i = 0;
   for (Surface& surface : mesh.surfaces) {
@@ -36,24 +36,23 @@ void add_target(Mesh& mesh, MorphIndex morph, std::span<const Vec3> offsets, flo
       vertices.push_back(v);
       positions.push_back(offsets[i]);
       if (surface.normals.empty()) continue;
-      normals.push_back(turns[i] * surface.normals[v] - surface.normals[v]);
+      const Quat turn = turn_between(before[skin.welded[i]], after[skin.welded[i]]);
+      normals.push_back(turn * surface.normals[v] - surface.normals[v]);
     }
     surface.deltas.push_back({std::move(vertices), std::move(positions), std::move(normals)});
   }
 }
 
-}  // namespace
-
-MorphIndex add_morph(Scene& scene, Morph morph, std::span<const Vec3> offsets, float least) {
-  const MorphIndex index = std::ssize(scene.morphs);
-  scene.morphs.push_back(std::move(morph));
-  std::vector<bool> done(scene.meshes.size());
-  for (const Node& node : scene.nodes) {
+MorphIndex MorphAdder::add(Morph morph, std::span<const Vec3> offsets, float least) {
+  const MorphIndex index = std::ssize(scene_.morphs);
+  scene_.morphs.push_back(std::move(morph));
+  std::vector<bool> done(scene_.meshes.size());
+  for (const Node& node : scene_.nodes) {
     if (node.mesh == none) continue;
-    Mesh& mesh = scene.meshes[node.mesh];
+    const Mesh& mesh = scene_.meshes[node.mesh];
     std::size_t count = 0;
     for (const Surface& surface : mesh.surfaces) count += surface.positions.size();
-    if (!done[node.mesh]) add_target(mesh, index, offsets.first(count), least);
+    if (!done[node.mesh]) add_target(node.mesh, index, offsets.first(count), least);
     done[node.mesh] = true;
     offsets = offsets.subspan(count);
   }

@@ -4,6 +4,12 @@ namespace ossa {
 
 std::vector<SkinPoint> skin_points(const Scene& scene, std::span<const Mat4> world) {
   std::vector<SkinPoint> points;
+  std::size_t count = 0;
+  for (const Node& node : scene.nodes) {
+    if (node.mesh == none) continue;
+    for (const Surface& it : scene.meshes[node.mesh].surfaces) count += it.positions.size();
+  }
+  points.reserve(count);
   std::vector<Mat4> palette;
   for (NodeIndex n = 0; n < std::ssize(scene.nodes); ++n) {
     const Node& node = scene.nodes[n];

@@ -170,13 +170,14 @@ Scene make_character(const Model& model, const Identity& identity, Faces faces) 
 }
 
 void add_face_shapes(Scene& scene, const Model& model) {
+  MorphAdder morphs(scene);
   for (const FaceShape& shape : model.face_shapes) {
     const std::vector<Vec3> moves = offsets_of(model, shape.target);
     std::vector<Vec3> offsets;
     for (const Surface& surface : scene.meshes.front().surfaces) {
       for (const VertexIndex point : surface.source_vertices) offsets.push_back(moves[point]);
     }
-    add_morph(scene, {shape.name, MorphKind::expression}, offsets);
+    morphs.add({shape.name, MorphKind::expression}, offsets);
   }
 }
 

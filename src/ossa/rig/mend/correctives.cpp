@@ -223,10 +223,11 @@ int add_correctives(Scene& scene, const Humanoid& body) {
   });
 
   int count = 0;
+  MorphAdder morphs(scene);
   for (std::size_t k = 0; k < keys.size() && count < most_correctives; ++k) {
     if (offsets[k].empty()) continue;
-    add_morph(scene, {.name = keys[k].name, .kind = MorphKind::corrective, .driver = drivers[k]},
-              offsets[k]);
+    morphs.add({.name = keys[k].name, .kind = MorphKind::corrective, .driver = drivers[k]},
+               offsets[k]);
     ++count;
   }
   bake_all_followers(scene, body);
