@@ -23,7 +23,7 @@ std::vector<SkinPoint> with_hand_turned(const Scene& scene, const LimbSegment& f
       local_rotation(parent == none ? Transform() : world[parent], turn * world[hand].rotation);
   world = world_transforms(scene, local);
   drive_followers(forearm, read_turn(forearm, world), local, world);
-  return skin_points(shaped(scene), world_matrices(scene, local));
+  return skin_points(scene, world_matrices(scene, local));
 }
 
 }  // namespace
@@ -37,10 +37,11 @@ std::optional<ForearmResponse> measure_forearm(const Scene& scene, const Humanoi
   const Transform elbow = world_transforms(scene, rest_pose(scene).local)[forearm->joint];
   const Vec3 span = transform_vector(elbow, forearm->span);
   const Vec3 axis = unit(span);
-  const auto rest = with_hand_turned(scene, *forearm, Quat());
-  const auto rolled = with_hand_turned(scene, *forearm, turn_about(axis, angle_rad));
+  const Scene baked = shaped(scene);
+  const auto rest = with_hand_turned(baked, *forearm, Quat());
+  const auto rolled = with_hand_turned(baked, *forearm, turn_about(axis, angle_rad));
   const auto bent =
-      with_hand_turned(scene, *forearm, turn_about(any_perpendicular(axis), angle_rad));
+      with_hand_turned(baked, *forearm, turn_about(any_perpendicular(axis), angle_rad));
 
   ForearmResponse response;
   std::array<std::vector<float>, slices> errors;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "ossa/base/parallel.h"
 #include "ossa/rig/fit/digits.h"
 #include "ossa/rig/fit/joints.h"
 
@@ -60,12 +61,9 @@ std::optional<Digit> take_thumb(std::vector<Digit>& digits, Vec3 wrist) {
   return taken;
 }
 
-}  // namespace
-
-void place_fingers(const Subject& subject, Side side, BodyFit& fit) {
+void place_digits(const Subject& subject, Side side, std::vector<Digit> digits, BodyFit& fit) {
   const Role hand = on(side, Role::left_hand);
   const Vec3 wrist = *fit.joints[hand];
-  std::vector<Digit> digits = find_digits(subject.soup, wrist, *fit.tips[hand]);
   if (digits.size() < 2 || digits.size() > most_digits) return;
   const auto place = [&](Finger finger, const FingerPoints& points) {
     for (int bone = 0; bone < 3; ++bone)
@@ -93,6 +91,19 @@ void place_fingers(const Subject& subject, Side side, BodyFit& fit) {
     } else {
       fit.chains.push_back({fmt::format("finger{}", i + 2), hand, {points.begin(), points.end()}});
     }
+  }
+}
+
+}  // namespace
+
+void place_fingers(const Subject& subject, BodyFit& fit) {
+  std::array<std::vector<Digit>, 2> digits;
+  parallel_for(digits.size(), [&](std::size_t i) {
+    const Role hand = on(both_sides[i], Role::left_hand);
+    digits[i] = find_digits(subject.soup, *fit.joints[hand], *fit.tips[hand]);
+  });
+  for (std::size_t i = 0; i < digits.size(); ++i) {
+    place_digits(subject, both_sides[i], std::move(digits[i]), fit);
   }
 }
 

@@ -133,9 +133,7 @@ BodyFit place_joints(const Attempt& attempt) {
   const auto hides_hands = [&](const FitDoubt& it) {
     return it.kind == "arms_hidden" && !is_pinned;
   };
-  if (std::ranges::none_of(fit.doubts, hides_hands)) {
-    for (const Side side : both_sides) place_fingers(subject, side, fit);
-  }
+  if (std::ranges::none_of(fit.doubts, hides_hands)) place_fingers(subject, fit);
   even();
   place_tail(subject, fit);
   judge_pose(subject, fit);

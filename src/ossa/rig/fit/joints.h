@@ -29,7 +29,7 @@ void place_arms(const Subject& subject, BodyFit& fit);
 void place_legs(const Subject& subject, BodyFit& fit);
 /// The pelvis, spine, neck, head and collar bones.
 void place_trunk(const Subject& subject, BodyFit& fit);
-void place_fingers(const Subject& subject, Side side, BodyFit& fit);
+void place_fingers(const Subject& subject, BodyFit& fit);
 void place_tail(const Subject& subject, BodyFit& fit);
 /// Doubts about the pose as a whole.
 void judge_pose(const Subject& subject, BodyFit& fit);

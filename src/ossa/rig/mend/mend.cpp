@@ -1,5 +1,6 @@
 #include "ossa/rig/mend/mend.h"
 
+#include "ossa/base/parallel.h"
 #include "ossa/base/text.h"
 #include "ossa/check/twist_error.h"
 #include "ossa/rig/mend/correctives.h"
@@ -28,14 +29,13 @@ bool is_worse(const SkinStrain& after, const SkinStrain& before) {
 
 /// Of the worse arm.
 ForearmResponse forearm_response(const Scene& scene, const Humanoid& body) {
-  ForearmResponse worst;
-  for (const Side side : both_sides) {
-    const auto it = measure_forearm(scene, body, side, wrist_turn_rad).value_or(worst);
-    worst = {std::max(worst.twist_error_rad, it.twist_error_rad),
-             std::max(worst.girth_lost, it.girth_lost), std::max(worst.bend_felt_m, it.bend_felt_m),
-             std::max(worst.widest_gap, it.widest_gap)};
-  }
-  return worst;
+  std::array<ForearmResponse, 2> arms;
+  parallel_for(arms.size(), [&](std::size_t i) {
+    arms[i] = measure_forearm(scene, body, both_sides[i], wrist_turn_rad).value_or(arms[i]);
+  });
+  const auto& [a, b] = arms;
+  return {std::max(a.twist_error_rad, b.twist_error_rad), std::max(a.girth_lost, b.girth_lost),
+          std::max(a.bend_felt_m, b.bend_felt_m), std::max(a.widest_gap, b.widest_gap)};
 }
 
 /// No weights can twist the skin between two rings of vertices, or that a hand holds too firmly.
@@ -69,7 +69,6 @@ class Mender {
     std::string text = change(changed);
     if (text.empty()) return false;
     if (!strain_) strain_ = trial_.measure(scene_);
-    if (name == "weights") trial_.forget_rest();
     MendStep step{std::move(name), std::move(text), false, *strain_, trial_.measure(changed)};
     step.undone = measures_worse(step, changed);
     report.steps.push_back(step);
@@ -88,7 +87,13 @@ class Mender {
   /// Judged by edges alone, and leniently: a vertex that was left behind, or a seam that opened,
   /// may have been hiding a pinch.
   bool repair() {
-    const auto change = [&](Scene& scene) { return describe(repair_weights(scene, &body_)); };
+    const auto change = [&](Scene& scene) {
+      std::string text = describe(repair_weights(scene, &body_));
+      if (text.empty()) return text;
+      strain_ = trial_.measure(scene_);
+      trial_.forget_rest();
+      return text;
+    };
     return attempt("weights", change, [](const MendStep& it, const Scene&) {
       return it.after.edges > 2 * it.before.edges + 1;
     });
