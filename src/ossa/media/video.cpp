@@ -65,7 +65,7 @@ PixelSize encode(const VideoFrames& frames, const Words& output) {
 Words mp4_codec(Warnings& warnings) {
   const std::string encoders = run_ffmpeg({"-encoders"});
   const auto has = [&](std::string_view name) { return encoders.find(name) != std::string::npos; };
-  if (has(" libx264 ")) return {"-c:v", "libx264", "-crf", "18"};
+  if (has(" libx264 ")) return {"-c:v", "libx264", "-preset", "veryfast", "-crf", "18"};
   if (has(" libopenh264 ")) return {"-c:v", "libopenh264", "-b:v", "8M"};
   warn(warnings,
        "this ffmpeg cannot encode H.264, so the video is MPEG-4, which browsers do not play; "

@@ -4,7 +4,6 @@
 #include "ossa/base/text.h"
 #include "ossa/model/body_left.h"
 #include "ossa/model/pose.h"
-#include "ossa/render/frame.h"
 
 namespace ossa {
 namespace {
@@ -212,8 +211,8 @@ float camera_range(const Actor& actor, const Footage& footage,
 }
 
 std::vector<Bitmap> film_moment(const Actor& actor, const Footage& footage, const Moment& moment,
-                                std::span<const Viewpoint> viewpoints, PixelSize size,
-                                float range) {
+                                std::span<const Viewpoint> viewpoints, PixelSize size, float range,
+                                Finish finish) {
   PosedActor posed = pose_actor(actor, footage.clip, moment.time_s);
   const Subject subject{TracedFigure(std::move(posed.body)), TracedFigure(std::move(posed.overlay)),
                         moment.target, actor.size_m};
@@ -221,7 +220,8 @@ std::vector<Bitmap> film_moment(const Actor& actor, const Footage& footage, cons
   for (const Viewpoint& viewpoint : viewpoints) {
     const Mat3 axes = footage.stage * axes_from(viewpoint);
     pictures.push_back(render_frame(
-        subject, {.position = moment.target + range * axes[2], .axes = axes, .size = size}));
+        subject, {.position = moment.target + range * axes[2], .axes = axes, .size = size},
+        finish));
   }
   return pictures;
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ossa/render/actor.h"
-#include "ossa/render/camera.h"
+#include "ossa/render/frame.h"
 
 namespace ossa {
 
@@ -62,7 +62,8 @@ float camera_range(const Actor& actor, const Footage& footage,
 
 /// One picture for each viewpoint.
 std::vector<Bitmap> film_moment(const Actor& actor, const Footage& footage, const Moment& moment,
-                                std::span<const Viewpoint> viewpoints, PixelSize size, float range);
+                                std::span<const Viewpoint> viewpoints, PixelSize size, float range,
+                                Finish finish = Finish::smooth);
 
 /// A row of pictures for each viewpoint, with one for each moment. All have the same scale, which
 /// a `range` can make that of other footage too.

@@ -11,7 +11,6 @@
 namespace ossa {
 namespace {
 
-constexpr int samples_across = 2;  ///< In one pixel, each way.
 constexpr int tile_reach = 2;
 constexpr int tile_side = 2 * tile_reach + 1;
 constexpr int tile_area = tile_side * tile_side;
@@ -60,7 +59,8 @@ std::array<Vec2, tile_area> disc_points() {
 
 /// Where a sample lies in its pixel. The grid is turned, so that the four differ in both X and Y
 /// and upright edges get four shades.
-Vec2 sample_offset(int column, int row) {
+Vec2 sample_offset(int column, int row, int samples_across) {
+  if (samples_across == 1) return Vec2(0.5f);
   return Vec2(0.375f, 0.125f) + Vec2(0.5f, 0.25f) * float(column) + Vec2(-0.25f, 0.5f) * float(row);
 }
 
@@ -78,6 +78,7 @@ Bounds shadow_bounds(const Subject& subject, Vec3 to_sun) {
   return bounds;
 }
 
+template <int samples_across>
 class Tracer {
  public:
   Tracer(const Subject& subject, const Camera& camera)
@@ -102,13 +103,14 @@ class Tracer {
       for (int column = 0; column < samples_across; ++column) {
         Sample& sample = out[row * stride + column] = behind;
         if (covered) {
-          const Ray ray = camera_ray(camera_, Vec2(x, y) + sample_offset(column, row));
+          const Ray ray =
+              camera_ray(camera_, Vec2(x, y) + sample_offset(column, row, samples_across));
           sample = look_along(ray, behind);
           add_overlay(ray, sample.light);
         }
         if (sample.receiver.width == 0) continue;
-        const int across = ((x + 1) * samples_across + column) % tile_side;
-        const int down = ((y + 1) * samples_across + row) % tile_side;
+        const int across = (x * samples_across + tile_reach + column) % tile_side;
+        const int down = (y * samples_across + tile_reach + row) % tile_side;
         sample.open = openness(sample.receiver, down * tile_side + across);
       }
     }
@@ -143,6 +145,7 @@ class Tracer {
         point.color = mix(point.color, Vec4(pale_color, point.color.a), paling);
       }
       if (point.position.y < 0) {
+        if (subject_.sunk == Sunk::hidden) break;
         const float shade = 0.4f + 0.6f * std::abs(dot(point.normal, ray.direction));
         sample.light.fixed += clear * sunk_opacity * shade * sunk_color;
         clear *= 1 - sunk_opacity;
@@ -249,14 +252,16 @@ struct Band {
   }
 };
 
-void render_rows(const Tracer& tracer, int first_row, int end_row, Bitmap& picture) {
-  static_assert(tile_reach == samples_across, "the border is one pixel wide");
-  Band band{(picture.size.width + 2) * samples_across};
-  band.samples.resize(band.width * (end_row - first_row + 2) * samples_across);
-  for (int y = first_row - 1; y <= end_row; ++y) {
-    Sample* row = &band.samples[(y - first_row + 1) * samples_across * band.width];
-    for (int x = -1; x <= picture.size.width; ++x) {
-      tracer.trace_pixel(x, y, row + (x + 1) * samples_across, band.width);
+template <int samples_across>
+void render_rows(const Tracer<samples_across>& tracer, int first_row, int end_row,
+                 Bitmap& picture) {
+  constexpr int border = tile_reach / samples_across;  // In pixels.
+  Band band{(picture.size.width + 2 * border) * samples_across};
+  band.samples.resize(band.width * (end_row - first_row + 2 * border) * samples_across);
+  for (int y = first_row - border; y < end_row + border; ++y) {
+    Sample* row = &band.samples[(y - first_row + border) * samples_across * band.width];
+    for (int x = -border; x < picture.size.width + border; ++x) {
+      tracer.trace_pixel(x, y, row + (x + border) * samples_across, band.width);
     }
   }
   band.mark_shadows();
@@ -273,15 +278,20 @@ void render_rows(const Tracer& tracer, int first_row, int end_row, Bitmap& pictu
   }
 }
 
-}  // namespace
-
-Bitmap render_frame(const Subject& subject, const Camera& camera) {
-  const Tracer tracer(subject, camera);
+template <int samples_across>
+Bitmap render(const Subject& subject, const Camera& camera) {
+  const Tracer<samples_across> tracer(subject, camera);
   Bitmap picture(camera.size);
   parallel_blocks(camera.size.height, band_rows, [&](std::size_t begin, std::size_t end) {
     render_rows(tracer, begin, end, picture);
   });
   return picture;
+}
+
+}  // namespace
+
+Bitmap render_frame(const Subject& subject, const Camera& camera, Finish finish) {
+  return finish == Finish::draft ? render<1>(subject, camera) : render<2>(subject, camera);
 }
 
 }  // namespace ossa

@@ -1,6 +1,7 @@
 #include "ossa/pipeline/capture/review.h"
 
 #include "ossa/base/progress.h"
+#include "ossa/humanoid/find.h"
 #include "ossa/media/video.h"
 #include "ossa/media/video_reader.h"
 #include "ossa/mocap/overlay.h"
@@ -89,7 +90,8 @@ class Turntable {
 
   Bitmap draw(std::size_t frame) const {
     const std::array from{viewpoint(frame / frames_a_turn_)};
-    return film_moment(actor_, footage_, footage_.moments[frame], from, size, range_).front();
+    return film_moment(actor_, footage_, footage_.moments[frame], from, size, range_, Finish::draft)
+        .front();
   }
 
   static constexpr PixelSize size{stage_width, panel_height};
@@ -99,7 +101,8 @@ class Turntable {
 
   static Actor actor_of(const Scene& scene) {
     Warnings told_by_render;
-    return make_actor(scene, {}, told_by_render);
+    const std::optional<Humanoid> body = find_humanoid(scene).humanoid;
+    return make_actor(scene, {.roles = body ? body->roles : RoleMap()}, told_by_render);
   }
 
   static Footage footage_of(const Actor& actor, std::size_t frames, float fps) {
