@@ -3,6 +3,7 @@
 #include "cli/checking.h"
 #include "cli/flags.h"
 #include "ossa/base/parse.h"
+#include "ossa/base/plural.h"
 #include "ossa/base/text.h"
 #include "ossa/pipeline/capture/sidecar.h"
 #include "ossa/pipeline/capture/watch.h"
@@ -51,6 +52,7 @@ void add_capture_flags(Command& command, CaptureJob& job) {
   command.option("--cameras", "FILE", "A known calibration, as Pose2Sim or Anipose write it",
                  into(job.cameras));
   add_clip_flags(command, job.clip);
+  std::erase_if(command.options, [](const Option& it) { return it.names == "--split"; });
   option_named(command, "--fps").help = "Frames a second (default: 30, or the landmarks' own)";
   option_named(command, "--trim").help = "Keep only these seconds of the video";
   command.flag("--with-mesh", "Write the character into an FBX too", set(job.with_mesh, true));
@@ -65,10 +67,10 @@ void add_capture_flags(Command& command, CaptureJob& job) {
 
 void describe(const CaptureReport& take, Outcome& outcome) {
   const Clip& clip = take.result.clips.front();
-  outcome.lines.push_back(
-      fmt::format("{}: {:.2f} s at {:.4g} fps, {} contact{}, a performer of {:.2f} m", take.name,
-                  time_range(clip).duration_s(), take.capture.fps, clip.contacts.size(),
-                  clip.contacts.size() == 1 ? "" : "s", take.capture.height_m));
+  outcome.lines.push_back(fmt::format("{}: {:.2f} s at {:.4g} fps, {}, a performer of {:.2f} m",
+                                      take.name, time_range(clip).duration_s(), take.capture.fps,
+                                      counted(clip.contacts.size(), "contact"),
+                                      take.capture.height_m));
   outcome.add_json(take_json(take));
   if (!take.banked_as.empty()) add_json(outcome, {{"banked_as", take.banked_as}});
   add_checks(take.checks, outcome);

@@ -117,6 +117,32 @@ def test_no_side_file_takes_the_place_of_the_landmarks(ossa, mocap):
     assert (ossa.folder / "take.json").read_bytes() == before
 
 
+@pytest.mark.parametrize("name", ["walk.bvh", "walk.json"])
+def test_no_side_file_takes_the_place_of_a_users_own(ossa, mocap, name):
+    (ossa.folder / name).write_text("mine")
+    assert "from no capture" in mocap("-o", "walk.glb", code=2)["error"]
+    assert (ossa.folder / name).read_text() == "mine"
+
+
+def test_a_character_is_not_replaced_by_its_take(ossa, mocap):
+    ossa("retarget", "builtin:mannequin", "builtin:nod", "-o", "hero.glb")
+    assert "--bank" in mocap("--character", "hero.glb", "-o", "hero.glb", code=2)["error"]
+    mocap("--character", "hero.glb", "--bank", "hero.glb", "-o", "a.glb")
+    assert clip_names(ossa, "hero.glb") == ["nod", "take"]
+
+
+def test_a_library_takes_each_capture_once(ossa, mocap):
+    mocap("-o", "takes/walk.glb", "--travel")
+    assert len(ossa.json("library", "build", "takes", "-o", "lib.glb")["clips"]) == 1
+
+
+def test_a_check_that_warns_is_in_the_ledger(ossa, mocap):
+    (ossa.folder / "limits.toml").write_text("[sliding]\nwarn = 0\n")
+    mocap("-o", "a.glb", "--ledger", "log.tsv", "--limits", "limits.toml", "--travel")
+    (row,) = ledger_rows(ossa.folder / "log.tsv")
+    assert (row["outcome"], row["reason"][:5]) == ("warned", "feet:")
+
+
 def test_a_bank_gains_each_take_once_and_none_that_fails(ossa, mocap):
     into_bank = ["-o", "a.glb", "--bank", "bank.glb"]
     mocap(*into_bank)

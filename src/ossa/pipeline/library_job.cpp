@@ -7,6 +7,7 @@
 #include "ossa/base/unique_names.h"
 #include "ossa/check/check.h"
 #include "ossa/formats/io.h"
+#include "ossa/pipeline/capture/take_files.h"
 #include "ossa/pipeline/clip_names.h"
 #include "ossa/pipeline/clip_settings.h"
 #include "ossa/pipeline/humanoid_of.h"
@@ -123,13 +124,23 @@ class Librarian {
   CheckLimits limits_;
 };
 
+/// A capture leaves its take as a clip, and again as a BVH beside that.
+bool repeats_capture(const Path& file, std::span<const Path> files) {
+  const auto is_its_clip = [&](const Path& it) { return it != file && TakeFiles(it).bvh == file; };
+  return extension_of(file) == ".bvh" && TakeFiles(file).are_captured() &&
+         std::ranges::any_of(files, is_its_clip);
+}
+
 std::vector<Source> list_sources(const LibraryJob& job) {
   if (std::error_code ignored; !std::filesystem::is_directory(job.folder, ignored)) {
     fail("{}: no such folder; name the folder that holds the clips", to_string(job.folder));
   }
   std::vector<Source> sources;
-  for (const Path& file : files_below(job.folder)) {
-    if (!is_scene_file(file) || is_same_file(file, job.output)) continue;
+  std::vector<Path> files = files_below(job.folder);
+  std::erase_if(files,
+                [&](const Path& it) { return !is_scene_file(it) || is_same_file(it, job.output); });
+  for (const Path& file : files) {
+    if (repeats_capture(file, files)) continue;
     const std::u8string name = file.lexically_relative(job.folder).generic_u8string();
     sources.push_back({file, valid_utf8(std::string(name.begin(), name.end()))});
   }

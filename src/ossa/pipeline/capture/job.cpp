@@ -10,6 +10,7 @@
 #include "ossa/pipeline/capture/observe.h"
 #include "ossa/pipeline/capture/review.h"
 #include "ossa/pipeline/capture/sidecar.h"
+#include "ossa/pipeline/capture/take_files.h"
 #include "ossa/pipeline/fetch.h"
 
 namespace ossa {
@@ -43,6 +44,12 @@ std::vector<std::string> describe(std::span<const mocap::Doubt> spans) {
     lines.push_back(fmt::format("{}: {}", join(times), first.reason));
   }
   return lines;
+}
+
+float doubted_share(const mocap::Capture& capture) {
+  float doubted_s = 0;
+  for (const mocap::Doubt& it : capture.doubts) doubted_s += it.time.duration_s();
+  return doubted_s * capture.fps / capture.frames.size();
 }
 
 Status status_of_feet(const CheckReport& checks) {
@@ -83,6 +90,7 @@ class Capturer {
     if (cast_) gather(cast_->origin.files);
     if (is_input(files_.sidecar)) files_.sidecar.replace_extension(".sidecar.json");
     if (is_input(files_.review)) files_.review.replace_extension(".2.mp4");
+    for (const Path& beside : {files_.bvh, files_.sidecar}) require_replaceable(beside);
   }
 
   CaptureReport run() && {
@@ -108,6 +116,15 @@ class Capturer {
     return std::ranges::any_of(inputs_, [&](const Path& it) { return is_same_file(it, path); });
   }
 
+  void require_replaceable(const Path& beside) const {
+    std::error_code unseen;
+    if (beside == job_.save.path || files_.are_captured() || !exists(beside, unseen)) return;
+    fail(
+        "{}: a capture writes this beside its clip, and the one that is there is from no capture; "
+        "move it, or name another output",
+        to_string(beside));
+  }
+
   /// For what comes after the clip has been written.
   template <class Work>
   void attempt(const Work& work) try {
@@ -127,6 +144,11 @@ class Capturer {
     capture.scene.clips.front().name = made_.name;
     for (const std::string& line : describe(capture.doubts)) {
       warn(warnings_, "the clip is doubtful from {}", line);
+    }
+    if (made_.views.size() > 1 && doubted_share(capture) > 0.5f) {
+      warn(warnings_,
+           "the videos were solved as views of one take; if they are several takes, capture each "
+           "alone, or use `ossa watch`");
     }
     Warnings told_below;
     made_.performer = perform_on(capture.scene, capture, job_, cast_ ? told_below : warnings_);
@@ -171,6 +193,7 @@ class Capturer {
       files.push_back(encode_scene(made_.performer, files_.bvh, {}, plain_to_see).front());
     }
     files.push_back({files_.sidecar, encode_sidecar(made_)});
+    // Files are renamed into place from the last to the first.
     if (!is_input(files_.landmarks)) {
       files.push_back({files_.landmarks, mocap::encode_landmarks(made_.views)});
     }
@@ -212,7 +235,12 @@ void require_consistent(const CaptureJob& job) {
   if (job.with_mesh && (job.save.anim_only || job.skeleton)) {
     fail("--with-mesh cannot go with {}", job.skeleton ? "--skeleton" : "--anim-only");
   }
-  if (job.save.split_clips) fail("--split clips: a take is one clip; leave the flag out");
+  if (is_same_file(to_path(job.character), job.save.path)) {
+    fail(
+        "{}: the take would replace all the character's clips; name another output, and add the "
+        "take to the character with --bank",
+        job.character);
+  }
   if (!job.cameras.empty()) mocap::read_cameras(job.cameras);
   if (!job.ledger.empty()) read_ledger(job.ledger);
   if (!job.bank.empty()) require_bank(job);
@@ -227,12 +255,6 @@ LedgerRow row_about(const Path& ledger, const CaptureJob& job) {
 }
 
 }  // namespace
-
-TakeFiles::TakeFiles(const Path& clip)
-    : bvh(Path(clip).replace_extension(".bvh")),
-      sidecar(Path(clip).replace_extension(".json")),
-      landmarks(Path(clip).replace_extension(".landmarks.json")),
-      review(Path(clip).replace_extension(".review.mp4")) {}
 
 void require_tracker(const mocap::TrackOptions& options) {
   const Asset& models = mocap::pose_asset();
@@ -272,12 +294,13 @@ CaptureReport capture_take(const CaptureJob& job, Warnings& warnings) {
 LedgerRow ledger_row(const Path& ledger, const CaptureJob& job, const CaptureReport& report,
                      const Warnings& warnings) {
   std::vector<std::string> reasons;
-  for (const CheckResult& result : report.checks.results) {
-    if (!is_failure(result.status, report.checks.strict)) continue;
-    reasons.push_back(fmt::format("{}: {}", result.name, result.summary));
+  for (const Status status : {Status::fail, Status::warn}) {
+    for (const CheckResult& it : report.checks.results) {
+      if (it.status == status) reasons.push_back(fmt::format("{}: {}", it.name, it.summary));
+    }
   }
   reasons.insert(reasons.end(), report.failures.begin(), report.failures.end());
-  const bool failed = !reasons.empty();
+  const bool failed = fails(report.checks) || !report.failures.empty();
   reasons.insert(reasons.end(), warnings.begin(), warnings.end());
 
   LedgerRow row = row_about(ledger, job);

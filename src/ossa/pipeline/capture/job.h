@@ -66,16 +66,6 @@ struct CaptureReport {
   Changes changes;
 };
 
-/// What is written beside a clip, under its stem.
-struct TakeFiles {
-  explicit TakeFiles(const Path& clip);
-
-  Path bvh;
-  Path sidecar;
-  Path landmarks;
-  Path review;
-};
-
 /// `ossa mocap`. The outcome, even a BadTake, is added to the job's ledger if it has one.
 CaptureReport capture_take(const CaptureJob& job, Warnings& warnings);
 

@@ -8,6 +8,7 @@
 #include "ossa/pipeline/capture/arrivals.h"
 #include "ossa/pipeline/capture/journal.h"
 #include "ossa/pipeline/capture/observe.h"
+#include "ossa/pipeline/capture/take_files.h"
 
 namespace ossa {
 namespace {
