@@ -21,6 +21,10 @@ std::string describe(const CastReport& member) {
   for (const perform::Intent intent : perform::all_intents) {
     const perform::ChosenClip& clip = member.repertoire->clip_for(intent);
     if (clip.source == perform::ClipSource::procedural) continue;
+    if (clip.source == perform::ClipSource::rest) {
+      clips.push_back(fmt::format("{} stands still", intent_name(intent)));
+      continue;
+    }
     clips.push_back(fmt::format("{} is \"{}\" ({})", intent_name(intent), clip.name,
                                 clip_source_name(clip.source)));
   }

@@ -160,6 +160,17 @@ def test_a_bad_scene_is_refused_with_its_cause(ossa, text, cause):
     assert cause in ossa.error("perform", "scene.toml", "--verify")
 
 
+def test_a_wrong_format_is_told_of_films_too(ossa):
+    write(ossa, ALONE)
+    assert ".mp4" in ossa.error("perform", "scene.toml", "-o", "a.mov")
+
+
+def test_feet_are_not_judged_between_distant_frames(ossa):
+    write(ossa, ALONE + "[[waypoint]]\nto = [0, 3]\n")
+    report = ossa.json("perform", "scene.toml", "--decisions", "d.jsonl", "--fps", "2")
+    assert {it["name"]: it["status"] for it in report["checks"]}["planted_feet"] == "unchecked"
+
+
 def test_no_output_overwrites_an_input(ossa):
     write(ossa, ALONE)
     for flags in (["--decisions", "scene.toml"], ["--package", "."]):

@@ -333,6 +333,18 @@ TEST(ClipSources, AKneeThatAClipLocksBackwardStillBendsForward) {
   EXPECT_GT(game.at(Role::left_lower_leg).z, middle.z + 0.1f);
 }
 
+TEST(ClipSources, AWalkWithItsHipsOnTheFloorIsPassedOver) {
+  Scene scene = with_clips({{"walk", "Walk"}, {"nod", "Nod"}});
+  const Humanoid body = *find_humanoid(scene).humanoid;
+  const NodeIndex root = scene.nodes[body[Role::hips]].parent;
+  scene.clips[0].channels.push_back(
+      {root, Property::rotation, rotation_curve({0.0f}, std::vector{turn_about(axis_z, pi / 2)})});
+  Warnings warnings;
+  const auto it = make_repertoire(scene, body, {}, nullptr, warnings);
+  EXPECT_EQ(it->clip_for(Intent::walk).source, ClipSource::procedural);
+  EXPECT_THAT(warnings, testing::Contains(HasSubstr("below the floor")));
+}
+
 TEST(ClipSources, AWalkThatTakesNoStepsIsPassedOverOrRefused) {
   const Scene scene = with_clips({{"talk", "Walk"}, {"nod", "Nod"}});
   Warnings warnings;

@@ -114,6 +114,12 @@ void round_bounces(Move& loop) {
   }
 }
 
+/// Steps are planted anew under the artist's pelvis, so the legs must have room there.
+void require_above_floor(const Move& gait, const Rig& rig) {
+  const auto is_low = [&](const Posture& it) { return it.pelvis.y < rig.leg_m / 4; };
+  if (std::ranges::any_of(gait.frames, is_low)) fail("its hips are at or below the floor");
+}
+
 class Rehearsal {
  public:
   Rehearsal(Repertoire& repertoire, const ClipLibrary* library)
@@ -194,6 +200,7 @@ class Rehearsal {
                       move.duration_s};
     if (is_gait(intent)) {
       Gait& gait = intent == Intent::walk ? result_->walk : result_->run;
+      require_above_floor(move, character_.rig);
       round_bounces(move);
       gait = study_gait(move, body.mm);
       chosen.speed_m_s = gait.shape.stride_m / gait.shape.cycle_s;

@@ -136,6 +136,10 @@ CheckResult check_frozen_speakers(std::span<const Recording> recordings) {
 }
 
 CheckResult check_planted_feet(std::span<const Recording> recordings) {
+  constexpr float least_fps = 8;  // At fewer, a foot can take a whole step between two frames.
+  if (!recordings.empty() && recordings.front().fps < least_fps) {
+    return {.name = "planted_feet", .summary = "there are too few frames a second"};
+  }
   return check_each(recordings, {.name = "planted_feet", .summary = "no foot stays down"},
                     mean_slide);
 }

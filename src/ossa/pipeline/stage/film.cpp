@@ -9,11 +9,12 @@ namespace {
 
 constexpr float floor_in_heights = 2.5f;  ///< Sizes the studio's floor to hold a small group.
 
-float height_of(const perform::Repertoire& character) {
+Stature stature_of(const perform::Repertoire& character) {
   const Rig rig = measure_rig(character.scene, character.body);
   float top_m = 1.5f * rig.leg_m;
   for (const SkinPoint& point : rig.skin) top_m = std::max(top_m, point.position.y);
-  return top_m;
+  const NodeIndex head = character.body[Role::head];
+  return {top_m, head == none ? 0 : top_m - rig.reference.world[head].translation.y};
 }
 
 }  // namespace
@@ -26,28 +27,32 @@ Cameraman::Cameraman(const Production& production, const Scene& baked, std::vect
       actor_(make_actor(baked, {}, warnings)),
       clip_(baked, baked.clips.front()) {
   for (const perform::Player& player : production.stage.cast()) {
-    heights_m_.push_back(height_of(*player.repertoire));
+    statures_.push_back(stature_of(*player.repertoire));
+    tallest_m_ = std::max(tallest_m_, statures_.back().height_m);
   }
 }
 
 /// What would show the shot's subjects at one moment.
 Cameraman::Framing Cameraman::frame(const Shot& shot, const Camera& camera, float time_s) const {
   constexpr float headroom = 0.1f, footroom = 0.2f, half_width = 0.35f;  // In heights.
+  constexpr float least_heads = 1.4f;
   std::vector<perform::Target> subjects = shot.subjects;
   for (const int player : shot.subjects.empty() ? players_ : std::vector<int>()) {
     subjects.push_back({.player = player});
   }
   std::vector<Vec3> points;
   for (const auto& [point, player] : subjects) {
-    const float height_m = player == none ? std::ranges::max(heights_m_) : heights_m_[player];
-    const float whole_m = (1 + headroom + footroom) * height_m, shown_m = whole_m / shot.zoom;
-    const float above_m = (1 + headroom / std::max(shot.zoom, 1.0f)) * height_m +
-                          std::max(shown_m - whole_m, 0.0f) / 2;
+    const auto [height_m, head_m] = player == none ? Stature{tallest_m_} : statures_[player];
+    const float whole_m = (1 + headroom + footroom) * height_m;
+    const float shown_m = std::max(whole_m / shot.zoom, least_heads * head_m),
+                zoom = whole_m / shown_m;
+    const float above_m =
+        (1 + headroom / std::max(zoom, 1.0f)) * height_m + std::max(shown_m - whole_m, 0.0f) / 2;
     const Vec3 top = player == none
                          ? point + shown_m / 2 * axis_y
                          : production_.stage.position_at(player, time_s) + above_m * axis_y;
     for (const float side : {-1.0f, 1.0f}) {
-      const Vec3 across = side * half_width * height_m / shot.zoom * camera.axes[0];
+      const Vec3 across = side * half_width * height_m / zoom * camera.axes[0];
       points.push_back(top + across);
       points.push_back(top + across - shown_m * axis_y);
     }
@@ -92,7 +97,7 @@ Bitmap Cameraman::picture_at(float time_s, bool with_subtitles) const {
   PosedActor posed = pose_actor(actor_, clip_, time_s);
   Bitmap picture =
       render_frame({TracedFigure(std::move(posed.body)), TracedFigure(std::move(posed.overlay)),
-                    framing.centre, floor_in_heights * std::ranges::max(heights_m_)},
+                    framing.centre, floor_in_heights * tallest_m_, Sunk::hidden},
                    camera);
   if (with_subtitles) draw_subtitles(production_.speeches, time_s, picture);
   return picture;

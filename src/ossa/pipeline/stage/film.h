@@ -6,6 +6,11 @@
 
 namespace ossa::staging {
 
+struct Stature {
+  float height_m = 0;
+  float head_m = 0;  ///< From the head's joint to the top.
+};
+
 /// Draws a baked scene through its production's cameras. Both must outlive it.
 class Cameraman {
  public:
@@ -28,7 +33,8 @@ class Cameraman {
   PixelSize size_;
   Actor actor_;
   CompiledClip clip_;
-  std::vector<float> heights_m_;  ///< Of each of the cast.
+  std::vector<Stature> statures_;  ///< Of each of the cast.
+  float tallest_m_ = 0;
 };
 
 }  // namespace ossa::staging

@@ -32,7 +32,11 @@ void require_outputs(const PerformJob& job) {
     fail("there is nothing to do; give -o, --decisions, --package or --verify");
   }
   if (output.empty() || is_filmed(output)) return;
-  require_writable(output);
+  try {
+    require_writable(output);
+  } catch (const Error& error) {
+    fail("{}; or film the scene as .mp4, .gif or .png", error.what());
+  }
   for (const std::string_view still : {".obj", ".ply", ".stl"}) {
     if (extension_of(output) != still) continue;
     fail("{}: that format holds no motion; write .glb, .fbx, .usdz or .mp4", to_string(output));
