@@ -248,6 +248,18 @@ def test_preview_before_and_after_a_render(ossa: Ossa, out: Path) -> None:
     assert sheet_below_title("fresh") == stored
 
 
+def test_a_librarys_clips_share_a_split_with_their_files(ossa: Ossa) -> None:
+    require_asset(ossa, "anny")
+    for name in ("walk", "run", "nod", "point"):
+        folder = "takes/cut" if name in ("walk", "run") else "takes"
+        ossa("convert", f"builtin:{name}", "--skeleton", "mixamo", "-o", f"{folder}/{name}.bvh")
+    ossa("library", "build", "takes/cut", "-o", "takes/cut/library.glb")
+    ossa("corpus", "plan", "out", "--motion", "takes", "--scenes", "3")
+    sources = pq.read_table(ossa.folder / "out/provenance.parquet")["path"].to_pylist()
+    poses = pq.read_table(ossa.folder / "out/poses.parquet").to_pylist()
+    assert len({it["split"] for it in poses if "cut/" in sources[it["source"]]}) == 1
+
+
 def test_imported_labels_are_previewed_on_their_photograph(ossa: Ossa) -> None:
     require_asset(ossa, "anny")
     magenta = ["-f", "lavfi", "-i", "color=magenta:64x64", "-frames:v", "1"]

@@ -16,6 +16,7 @@ struct ClipPoses {
   // By which the same take is known in another file.
   float duration_s = 0;
   std::array<Outline, 12> glimpses;
+  std::string cut_from;  ///< For a clip of a library, the SHA-256 of its first file.
 };
 
 /// Retargets clips onto the template, and picks their most varied poses.

@@ -21,7 +21,9 @@ std::vector<Group> groups_of(const Plan& plan, std::span<const ClipPoses> clips,
     const SourceRow& one = plan.sources[a.source];
     const SourceRow& other = plan.sources[b.source];
     const bool may_differ = !whole_files && one.path == other.path;
-    return (one.sha256 == other.sha256 && !may_differ) || is_same_take(a, b);
+    const bool is_cut = (!a.cut_from.empty() && a.cut_from == other.sha256) ||
+                        (!b.cut_from.empty() && b.cut_from == one.sha256);
+    return (one.sha256 == other.sha256 && !may_differ) || is_cut || is_same_take(a, b);
   };
   std::vector<Id> leaders(plan.sources.size());
   std::iota(leaders.begin(), leaders.end(), 0);

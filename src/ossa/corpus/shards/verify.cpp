@@ -32,7 +32,8 @@ class Verifier {
     for (int shard = 0; shard < rendering.shard_count(); ++shard, progress.advance()) {
       const Path folder = rendering.shard_folder(shard);
       if (!exists(folder)) {
-        note({Proof::counts, 1, to_string(folder) + ": has not been rendered"});
+        note({Proof::counts, 1, to_string(folder) + ": has not been rendered"},
+             "run `ossa corpus render` again, which goes on where it stopped");
         continue;
       }
       std::optional<Shard> read;
@@ -58,7 +59,8 @@ class Verifier {
 
  private:
   /// Keeps the first faults, and the worst of what passes.
-  void note(Finding finding) {
+  void note(Finding finding,
+            std::string remedy = "give --discard to remove what is at fault, then render again") {
     constexpr std::size_t most_kept = 200;
     const auto c = static_cast<std::size_t>(finding.proof);
     CheckResult& check = report_.checks[c];
@@ -69,16 +71,14 @@ class Verifier {
       if (faults_[c] > 0 || finding.value <= check.places.front().value) return;
       check.places.clear();
     }
-    check.places.push_back(
-        {.value = finding.value,
-         .what = std::move(finding.what),
-         .kind = check.name,
-         .status = is_fault ? Status::fail : Status::pass,
-         .limit = check.limit,
-         .unit = check.unit,
-         .remedy = finding.proof == Proof::plan
-                       ? "render again with --replace"
-                       : "give --discard to remove what is at fault, then render again"});
+    check.places.push_back({.value = finding.value,
+                            .what = std::move(finding.what),
+                            .kind = check.name,
+                            .status = is_fault ? Status::fail : Status::pass,
+                            .limit = check.limit,
+                            .unit = check.unit,
+                            .remedy = finding.proof == Proof::plan ? "render again with --replace"
+                                                                   : std::move(remedy)});
   }
 
   /// Runs checks of one folder. What cannot be read fails the hashes.

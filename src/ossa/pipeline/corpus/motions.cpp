@@ -5,6 +5,7 @@
 #include "ossa/base/text.h"
 #include "ossa/corpus/planning/hundred_styles.h"
 #include "ossa/formats/io.h"
+#include "ossa/perform/library/library.h"
 #include "ossa/pipeline/clip_names.h"
 #include "ossa/pipeline/humanoid_of.h"
 #include "ossa/pipeline/load.h"
@@ -50,6 +51,18 @@ std::optional<std::pair<float, float>> seconds_of(const std::optional<FrameCut>&
   return std::pair(cut->start / fps, (cut->stop - 1) / fps);
 }
 
+/// By clip, the hash of the file that `library build` cut it from. Empty for any other scene.
+std::map<std::string, std::string> library_origins(const Scene& scene) try {
+  const perform::ClipLibrary library = perform::open_library(scene);
+  std::map<std::string, std::string> origins;
+  for (const perform::LibraryClip& it : library.clips) {
+    origins[library.scene.clips[it.clip].name] = it.origin.sha256;
+  }
+  return origins;
+} catch (const Error&) {
+  return {};
+}
+
 struct FileReader {
   const PoseFinder& find_poses;
   const MotionOptions& options;
@@ -79,6 +92,7 @@ struct FileReader {
         return find_poses(performer, clip, seconds_of(file.cut, clip), most_of_a_clip);
       });
     });
+    std::map<std::string, std::string> origins = library_origins(scene);
     std::vector<std::string> barren;
     for (std::size_t c = 0; c < wanted.size(); ++c) {
       source.name = valid_utf8(wanted[c]->name);
@@ -86,6 +100,7 @@ struct FileReader {
         barren.push_back(source.name);
         continue;
       }
+      found[c].cut_from = origins[wanted[c]->name];
       file.sources.push_back(source);
       file.clips.push_back(std::move(found[c]));
     }

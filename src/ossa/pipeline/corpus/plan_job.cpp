@@ -1,6 +1,7 @@
 #include "ossa/pipeline/corpus/plan_job.h"
 
 #include "ossa/base/parallel.h"
+#include "ossa/base/plural.h"
 #include "ossa/base/text.h"
 #include "ossa/media/codec.h"
 #include "ossa/pipeline/corpus/garments.h"
@@ -86,7 +87,8 @@ std::string counts_json(const Plan& plan) {
 
 std::vector<std::string> describe_plan(const Plan& plan) {
   std::vector<std::string> lines{
-      fmt::format("{} images of {} scenes", plan.cameras.size(), plan.scenes.size()),
+      fmt::format("{} of {}", counted(plan.cameras.size(), "image"),
+                  counted(plan.scenes.size(), "scene")),
       fmt::format("{:<12}{:>12}{:>9}{:>9}", "", "identities", "poses", "scenes")};
   for (std::size_t s = 0; s < split_names.size(); ++s) {
     const auto [identities, poses, scenes] = counts_of(plan, s);
