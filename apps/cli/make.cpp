@@ -11,6 +11,7 @@
 #include "cli/rig_flags.h"
 #include "cli/shape_flags.h"
 #include "cli/skinning_flag.h"
+#include "ossa/base/plural.h"
 #include "ossa/motion/procedural.h"
 
 namespace ossa::cli {
@@ -47,9 +48,8 @@ void describe_clips(const MakeReport& made, Outcome& outcome) {
                      {"contacts", clip.contacts.size()},
                      {"t_pose_replaced", report.skipped_stance},
                      {"reduce_error_mm", 1000 * report.reduce_error_m}});
-    std::string line =
-        fmt::format("{}: {:.2f} s at {:.4g} fps, {} contact{}", name, duration_s, report.fps,
-                    clip.contacts.size(), clip.contacts.size() == 1 ? "" : "s");
+    std::string line = fmt::format("{}: {:.2f} s at {:.4g} fps, {}", name, duration_s, report.fps,
+                                   counted(clip.contacts.size(), "contact"));
     if (speed > 0.005f) line += fmt::format(", in place at {:.2f} m/s", speed);
     if (clip.loop) line += ", loops";
     if (report.skipped_stance) line += ", T-pose frame replaced";

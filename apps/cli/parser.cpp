@@ -47,7 +47,8 @@ std::vector<std::string> names_below(const CLI::App& group) {
   return names;
 }
 
-/// A Command with nothing to run gives its group a summary; any other group lists its commands.
+/// A Command with nothing to run gives its group a summary; any other has its commands' names,
+/// or its only one's summary.
 void add_commands(CLI::App& app, const std::vector<Command>& commands,
                   const std::vector<Option>& common) {
   for (const Command& command : commands) {
@@ -58,7 +59,9 @@ void add_commands(CLI::App& app, const std::vector<Command>& commands,
     for (const Option& option : common) add_option(verb, option);
   }
   for (CLI::App* group : app.get_subcommands({})) {
-    if (group->get_description().empty()) group->description(join(names_below(*group)));
+    if (!group->get_description().empty()) continue;
+    const std::vector<CLI::App*> below = group->get_subcommands({});
+    group->description(below.size() == 1 ? below[0]->get_description() : join(names_below(*group)));
   }
 }
 

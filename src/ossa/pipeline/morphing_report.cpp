@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "ossa/base/plural.h"
 #include "ossa/pipeline/check_json.h"
 #include "ossa/pipeline/morphing.h"
 
@@ -58,8 +59,7 @@ std::string morph_report_json(const MorphReport& report) {
 std::vector<std::string> morph_report_lines(const MorphReport& report) {
   std::vector<std::string> lines;
   if (report.transfer) {
-    const std::size_t count = report.transfer->morphs.size();
-    lines.push_back(fmt::format("transferred {} morph{}", count, count == 1 ? "" : "s"));
+    lines.push_back("transferred " + counted(report.transfer->morphs.size(), "morph"));
     if (report.transfer->quality) lines.back() += ": " + quality_text(*report.transfer->quality);
   }
   for (const DesignReport& design : report.designs) {

@@ -1,6 +1,7 @@
 #include "ossa/pipeline/project/front_view.h"
 
 #include "ossa/base/error.h"
+#include "ossa/base/plural.h"
 #include "ossa/media/resize.h"
 
 namespace ossa::projects {
@@ -176,8 +177,8 @@ Bitmap front_view(const Bitmap& sheet, const FrontViewOptions& options) {
   const std::vector<Blob> figures =
       figures_of(blobs_of(sheet, background), 1 + static_cast<int>(widest_gap * sheet.size.height));
   if (figures.size() != views) {
-    fail("shows {} separate figure{}, not three; they must stand apart on a plain background",
-         figures.size(), figures.size() == 1 ? "" : "s");
+    fail("shows {}, not three; they must stand apart on a plain background",
+         counted(figures.size(), "separate figure"));
   }
   const Bitmap cut = cut_out(sheet, figures[options.view], background);
   const float scale =
