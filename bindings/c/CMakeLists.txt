@@ -19,8 +19,10 @@ set_target_properties(ossa_c PROPERTIES
 if(LINUX)
   # Hidden visibility does not reach the standard library's templates, nor static dependencies.
   file(CONFIGURE OUTPUT exports.map CONTENT "{ global: ossa_*; local: *; };")
-  target_link_options(ossa_c PRIVATE LINKER:--no-undefined
-                      LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+  target_link_options(ossa_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+  if(NOT OSSA_SANITIZE) # Clang leaves a sanitizer's runtime to the program
+    target_link_options(ossa_c PRIVATE LINKER:--no-undefined)
+  endif()
 endif()
 
 install(TARGETS ossa_c EXPORT ossa RUNTIME DESTINATION bin LIBRARY DESTINATION lib
