@@ -60,7 +60,13 @@ class Server:
 
 @contextmanager
 def serving(folder: Path, *arguments: object, browser: bool = False) -> Iterator[Server]:
-    command = [Ossa.program, "view", *map(str, arguments), "--json", *([] if browser else ["--no-open"])]
+    command = [
+        Ossa.program,
+        "view",
+        *map(str, arguments),
+        "--json",
+        *([] if browser else ["--no-open"]),
+    ]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
         try:
             report = json.loads("".join(takewhile(lambda it: it != "}\n", process.stdout)) + "}")
