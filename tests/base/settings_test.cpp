@@ -24,6 +24,13 @@ TEST(Settings, ASlipIsNamedWithItsRemedy) {
   }
 }
 
+TEST(Settings, AccentsAreNoSpacesAndATableNeedsAName) {
+  EXPECT_EQ(parse_settings("\"größe\" = 1", 1).at(0).settings.at(0).key, "größe");
+  for (const char* text : {"é = 1", "a = é", "[#", "[[=]]", "[\n"}) {
+    EXPECT_THAT(error_of([&] { parse_settings(text, 1); }), HasSubstr("not valid TOML")) << text;
+  }
+}
+
 TEST(Settings, ALongWholeNumberKeepsEveryDigit) {
   EXPECT_EQ(parse_settings("seed = 9007199254740993", 1).at(0).settings.at(0).value,
             "9007199254740993");

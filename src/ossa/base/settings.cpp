@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include <toml++/toml.h>
-
 #include "ossa/base/error.h"
 #include "ossa/base/text.h"
+#include "ossa/base/toml.h"
 
 namespace ossa {
 namespace {

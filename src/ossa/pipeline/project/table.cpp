@@ -1,10 +1,9 @@
 #include "ossa/pipeline/project/table.h"
 
-#include <toml++/toml.h>
-
 #include "ossa/base/error.h"
 #include "ossa/base/parse.h"
 #include "ossa/base/text.h"
+#include "ossa/base/toml.h"
 
 namespace ossa::projects {
 
