@@ -149,6 +149,17 @@ TEST(GltfBadInput, RefusesAMorphCurveWithoutKeysBesideIdleWeights) {
               HasSubstr("animation 0: a morph curve has no keys"));
 }
 
+TEST(GltfBadInput, RefusesAnExpressionWithFewerValuesThanKeys) {
+  Draft draft;
+  draft.floats({0, 1}, 1);
+  draft.floats({2, 0, 0}, 3);
+  EXPECT_THAT(refusal(draft, R"("nodes":[{}],
+    "extensions":{"VRMC_vrm_animation":{"expressions":{"preset":{"aa":{"node":0}}}}},
+    "animations":[{"samplers":[{"input":0,"output":1}],
+      "channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]}])"),
+              HasSubstr("has 3 values where its 2 keys need 6"));
+}
+
 TEST(GltfBadInput, LimitsNesting) {
   const std::string deep = "{\"extras\":" + std::string(100'000, '[');
   EXPECT_THAT(error_of([&] { read_bytes(deep); }), HasSubstr("nested deeper"));

@@ -6,6 +6,7 @@
 #include "ossa/formats/gltf/extras.h"
 #include "ossa/formats/gltf/vrm/face.h"
 #include "ossa/model/edit.h"
+#include "ossa/model/validate.h"
 
 namespace ossa::gltf {
 namespace {
@@ -75,6 +76,7 @@ void remove_carriers(Scene& scene, std::set<NodeIndex> carriers) {
 
 /// The extension keeps its `lookAt`, and stays as the sign that the skeleton rests in a T-pose.
 void read_animation(Scene& scene, Json& root) {
+  validate(scene);  // Its curves are sampled below.
   Json extension = root.take_from("extensions", "VRMC_vrm_animation");
   scene.origin.format = "VRMA";
   scene.declared_roles =
