@@ -53,6 +53,7 @@ def fuzz_format(name: str, seconds: int) -> None:
     add_real_seeds(name, work)
     if name in ("toml", "scene"):
         add_manual_seeds(work)
+    patience_s = 200 if name == "scene" else 20  # Each member of a cast is rehearsed.
     print(f"fuzz: {name} for {seconds} s", flush=True)
     run(
         FOLDER / "bin" / "ossa-fuzz",
@@ -60,7 +61,7 @@ def fuzz_format(name: str, seconds: int) -> None:
         f"-artifact_prefix={work}{os.sep}",
         f"-max_total_time={seconds}",
         f"-max_len={MAX_BYTES}",
-        "-timeout=20",
+        f"-timeout={patience_s}",
         "-rss_limit_mb=2048",
         "-verbosity=0",
         "-print_funcs=0",

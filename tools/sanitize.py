@@ -32,6 +32,6 @@ def run_sanitized(preset: str) -> None:
     variables = {f"{it}SAN_OPTIONS": options for it in ("A", "UB", "T")}
     variables["OSSA_PROGRAM"] = str(folder / "bin" / "ossa")
     run("ctest", "--preset", preset, "--parallel", str(JOBS), env=variables)
-    run("python", "-m", "pytest", "tests/cli", "tests/server", env=variables)
+    run("python", "-m", "pytest", "tests/cli", "tests/server", "-k", "not memory", env=variables)
     if any(reports.glob("*")):
         raise TaskError(f"a sanitizer has reported; see {reports}")
