@@ -182,7 +182,8 @@ def test_a_real_take_matches_its_triangulation(
 def test_a_flip_off_a_wall_is_doubted_and_tips_nothing(ossa: Ossa, videos: Path) -> None:
     result = captured(ossa, videos / "sports2d_demo.mp4")
     doubts = json.loads((ossa.folder / "take.json").read_text())["doubts"]
-    assert any(it["start_s"] < 5.7 and it["end_s"] > 6.1 for it in doubts)
+    for time in np.arange(5.65, 6.15, 0.01):
+        assert any(it["start_s"] <= time <= it["end_s"] for it in doubts), time
     standing = result[85, :2].mean(axis=0) - result[85, ANKLES].mean(axis=0)
     assert standing[1] > np.cos(np.radians(8)) * length(standing)
     assert result[85, TOES, 1].min() > 1.2

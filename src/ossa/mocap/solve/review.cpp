@@ -102,6 +102,19 @@ std::vector<bool> find_tumbles(const Fit& fit, std::span<const Places> places) {
   return tumbles;
 }
 
+/// A moment between two doubtful spans is no surer than they are. They are in order of their
+/// starts.
+void close_gaps(std::span<Doubt> doubts) {
+  constexpr float moment_s = 0.3f;
+  TimeRange* latest = nullptr;
+  for (auto& [time, reason] : doubts) {
+    if (latest != nullptr && time.start_s < latest->end_s + moment_s) {
+      latest->end_s = std::max(latest->end_s, time.start_s);
+    }
+    if (latest == nullptr || time.end_s > latest->end_s) latest = &time;
+  }
+}
+
 }  // namespace
 
 Run find_t_poses(Fit& fit) {
@@ -178,6 +191,7 @@ std::vector<Doubt> find_doubts(const Fit& fit, std::span<const Places> places, R
                  std::ranges::none_of(fit.moments[f].feet, &Footing::planted);
         });
   std::ranges::stable_sort(doubts, {}, [](const Doubt& it) { return it.time.start_s; });
+  close_gaps(doubts);
   return doubts;
 }
 
