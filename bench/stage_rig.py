@@ -73,6 +73,10 @@ def rig(setting: Setting) -> Iterator[str]:
 
     yield "rig 25,000 vertices: the whole process, against Blender's weights alone"
     yield from race(setting, job(25_000), {"Blender": blender_weights(output)})
+    again = setting.folder / "weighted.glb"
+    yield "the same mesh and skeleton: `rig --keep-skeleton`, whole process"
+    weights = ossa(again, "rig", output, "--keep-skeleton")
+    yield from race(setting, weights, {"Blender": blender_weights(output)})
     for vertices in (250_000, 1_000_000):
         yield f"rig {vertices:,} vertices"
         yield row("ossa", setting.take_turns({"ossa": job(vertices)})["ossa"])

@@ -30,6 +30,8 @@ def run_sanitized(preset: str) -> None:
     shutil.rmtree(reports, ignore_errors=True)
     options = f"log_path={reports / 'report'}:allow_addr2line=1:print_stacktrace=1"
     variables = {f"{it}SAN_OPTIONS": options for it in ("A", "UB", "T")}
+    variables["TSAN_OPTIONS"] += f":suppressions={ROOT / 'tests' / 'threads.supp'}"
+    variables["TBB_ENABLE_SANITIZERS"] = "1"
     variables["OSSA_PROGRAM"] = str(folder / "bin" / "ossa")
     run("ctest", "--preset", preset, "--parallel", str(JOBS), env=variables)
     run("python", "-m", "pytest", "tests/cli", "tests/server", "-k", "not memory", env=variables)

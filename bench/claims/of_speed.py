@@ -67,6 +67,7 @@ def check_speed(lab: Lab) -> list[float]:
 @claim(
     PAGE,
     "| Rig 25,000 vertices | {time} ms, {time} MiB | Blender, weights alone | {ratio} |",
+    "| Weights alone for it, whole process | {time} ms | The same | {ratio} |",
     *rows(("Rig 250,000 vertices", "Rig a million vertices"), "{time} s, {time} MiB"),
     needs="data time",
 )
@@ -74,7 +75,8 @@ def rig_speed(lab: Lab) -> Iterator[float]:
     """Refuted by another time or peak of memory at any of the three sizes."""
     report = lab.bench("rig")
     yield from (report.time("ossa", "ms"), report.mib("ossa"), report.ratio("Blender"))
-    for size in (1, 2):
+    yield from (report.time("ossa", "ms", 1), report.ratio("Blender", 1))
+    for size in (2, 3):
         yield from (report.time("ossa", "s", size), report.mib("ossa", size))
 
 

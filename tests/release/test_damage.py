@@ -16,7 +16,11 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's li
 
 #: These are quick, and between them write in every way that there is.
 QUICK = {"convert gltf", "render video", "check", "mocap"}
-EVERY_JOB = [pytest.param(it, marks=[] if it in QUICK else [pytest.mark.full]) for it in JOBS]
+EVERY_JOB = [
+    pytest.param(it, marks=[] if it in QUICK else [pytest.mark.full])
+    for it in JOBS
+    if it != "corpus verify"  # It writes nothing.
+]
 KILLS = int(os.environ.get("OSSA_KILLS", "4"))
 
 
