@@ -5,7 +5,7 @@
 
 #include "ossa/base/error.h"
 #include "ossa/base/text.h"
-#include "ossa/base/toml.h"
+#include "ossa/base/toml/patched.h"
 
 namespace ossa {
 namespace {

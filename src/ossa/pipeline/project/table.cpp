@@ -3,7 +3,7 @@
 #include "ossa/base/error.h"
 #include "ossa/base/parse.h"
 #include "ossa/base/text.h"
-#include "ossa/base/toml.h"
+#include "ossa/base/toml/patched.h"
 
 namespace ossa::projects {
 

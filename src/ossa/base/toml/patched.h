@@ -1,6 +1,6 @@
 #pragma once
 
-// toml++, less two assumptions that a user's text can break. For source files alone.
+// toml++, less two assumptions that a user's text can break. It is heavy: no header includes this.
 
 #include <cstdint>
 
